@@ -1,0 +1,53 @@
+package dev.darban.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.darban.cli.dev.DevCommand;
+import java.io.PrintWriter;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+@Command(
+        name = "darban",
+        description = "Runs and operates Darban, the webhook receiver.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        versionProvider = Darban.Version.class,
+        usageHelpWidth = 110,
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {
+            "0:done",
+            "1:the answer is no: refused, not found, or a check failed",
+            "2:the command line is wrong",
+            "3:the stack or darban dev could not be reached or started"
+        },
+        subcommands = {DevCommand.class, SendCommand.class})
+public final class Darban {
+    private Darban() {}
+
+    public static void main(String[] arguments) {
+        System.exit(commandLine(new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8))
+                .execute(arguments));
+    }
+
+    public static CommandLine commandLine(PrintWriter out, PrintWriter err) {
+        return new CommandLine(new Darban())
+                .setOut(out)
+                .setErr(err)
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExecutionExceptionHandler((cause, command, parsed) -> {
+                    Failure failure = Failure.from(cause);
+                    err.println("darban: " + Terminal.safe(String.valueOf(failure.getMessage())));
+                    return failure.exitCode();
+                });
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"darban " + Darban.class.getPackage().getImplementationVersion()};
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package dev.darban.cli.dev;
+
+import dev.darban.local.Template;
+import dev.darban.local.lambda.FunctionSpec;
+import dev.darban.local.lambda.LocalFunction;
+import dev.darban.local.lambda.Triggers;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.sqs.SqsClient;
+
+/** Both functions, running behind a local gateway, queue poller and schedule. */
+public final class Functions implements AutoCloseable {
+    private final LocalFunction receiver;
+    private final LocalFunction worker;
+    private @Nullable Triggers triggers;
+
+    public Functions(FunctionSpec receiver, FunctionSpec worker) {
+        this.receiver = new LocalFunction(receiver);
+        this.worker = new LocalFunction(worker);
+    }
+
+    /** Waits until both have started, then feeds the worker from the queue and the schedule. */
+    public synchronized void connect(Template template, SqsClient sqs, String queueUrl, Duration tick) {
+        receiver.awaitReady();
+        worker.awaitReady();
+        triggers = new Triggers(worker, template, sqs, queueUrl, tick);
+    }
+
+    public LocalFunction receiver() {
+        return receiver;
+    }
+
+    public LocalFunction worker() {
+        return worker;
+    }
+
+    @Override
+    public void close() {
+        if (triggers != null) {
+            triggers.close();
+        }
+        receiver.close();
+        worker.close();
+    }
+}

@@ -1,0 +1,54 @@
+package dev.darban.core;
+
+import dev.darban.core.delivery.Splitting;
+import dev.darban.core.destination.Destinations;
+import dev.darban.core.destination.EventHandler;
+import dev.darban.core.event.Dispatch;
+import dev.darban.core.event.Events;
+import dev.darban.core.event.Subjects;
+import dev.darban.core.http.Outbound;
+import dev.darban.core.provider.coinland.CoinlandApi;
+import dev.darban.core.provider.coinland.Confirmation;
+import dev.darban.core.work.Backend;
+import dev.darban.core.work.Kind;
+import dev.darban.core.work.QueueConsumer;
+import dev.darban.core.work.Received;
+import dev.darban.core.work.Runner;
+import dev.darban.core.work.Sweeper;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.random.RandomGenerator;
+import software.amazon.awssdk.services.sqs.SqsClient;
+
+/** Everything that runs from the queue or the schedule. */
+public final class Worker {
+    private final Backend backend;
+    private final QueueConsumer consumer;
+    private final Sweeper sweeper;
+
+    public Worker(Backend backend, SqsClient sqs, List<EventHandler> handlers, RandomGenerator random) {
+        this.backend = backend;
+        Outbound outbound = new Outbound(backend.clock());
+        Runner runner = new Runner(backend, random);
+        CoinlandApi coinland = new CoinlandApi(outbound, backend.settings());
+        Dispatch dispatch = new Dispatch(
+                new Destinations(backend, outbound, sqs, handlers),
+                Map.of(Dispatch.CONFIRM, new Confirmation(coinland), Dispatch.MERGE, new Subjects(backend)));
+        Splitting splitting = new Splitting(new Events(backend, runner, dispatch), backend.clock());
+        consumer = new QueueConsumer(backend, runner, Map.of(Kind.DELIVERY, splitting, Kind.EVENT, dispatch));
+        sweeper = new Sweeper(backend);
+    }
+
+    /** @return the ids of the messages that must stay in the queue */
+    public List<String> consume(List<Received> batch, Instant deadline) {
+        return consumer.consume(batch, deadline);
+    }
+
+    /** One tick of the schedule. */
+    public void tick(Instant deadline) {
+        Instant now = backend.now();
+        sweeper.sweep(now.plus(Duration.between(now, deadline).dividedBy(2)));
+    }
+}

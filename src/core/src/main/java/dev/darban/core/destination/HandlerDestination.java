@@ -1,0 +1,35 @@
+package dev.darban.core.destination;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.darban.core.work.Label;
+import dev.darban.core.work.Outcome;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Calls a handler on a thread of its own, so that one which hangs costs an attempt and not the invocation. */
+record HandlerDestination(EventHandler handler, ExecutorService threads) implements Destination {
+
+    @Override
+    public Outcome send(Label label, byte[] event) {
+        Future<Outcome> call = threads.submit(() -> {
+            handler.handle(Event.read(event));
+            return new Outcome.Done("handled");
+        });
+        try {
+            return call.get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (ExecutionException e) {
+            Throwable cause = requireNonNullElse(e.getCause(), e);
+            return new Outcome.Failed(cause.getClass().getName(), String.valueOf(cause.getMessage()));
+        } catch (TimeoutException e) {
+            call.cancel(true);
+            return new Outcome.Failed("no outcome within " + TIMEOUT.toSeconds() + " s", "");
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return new Outcome.Failed("interrupted", "");
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package dev.darban.core.destination;
+
+import dev.darban.core.http.Outbound;
+import dev.darban.core.http.Response;
+import dev.darban.core.settings.DestinationSettings;
+import dev.darban.core.signature.StandardWebhooks;
+import dev.darban.core.work.Label;
+import dev.darban.core.work.Outcome;
+import java.io.IOException;
+import java.net.URI;
+import java.time.InstantSource;
+import org.apache.http.client.methods.HttpPost;
+import org.apache.http.entity.ByteArrayEntity;
+
+/** Posts events, signed as Standard Webhooks specifies. Only a 2xx counts as delivered. */
+record UrlDestination(DestinationSettings settings, URI url, Outbound outbound, InstantSource clock)
+        implements Destination {
+    private static final int MAX_ANSWER = 1024;
+
+    @Override
+    public Outcome send(Label label, byte[] event) {
+        if (settings.secrets().isEmpty()) {
+            return new Outcome.Failed(DestinationSettings.setting(settings.name(), "SECRET") + " is not set", "");
+        }
+        HttpPost request = new HttpPost(url);
+        request.setEntity(new ByteArrayEntity(event));
+        request.setHeader("Content-Type", "application/json");
+        request.setHeader(Response.CORRELATION_ID, label.correlationId());
+        StandardWebhooks.SCHEME
+                .sign(label.id(), clock.instant(), event, settings.secrets())
+                .forEach(request::setHeader);
+        try {
+            Outbound.Answer answer = outbound.call(request, TIMEOUT, MAX_ANSWER);
+            String result = "HTTP " + answer.status();
+            return answer.isSuccess()
+                    ? new Outcome.Done(result, answer.text())
+                    : new Outcome.Failed(result, answer.text(), answer.retryAfter());
+        } catch (IOException e) {
+            return new Outcome.Failed("no answer", e.toString());
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package dev.darban.core.event;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.darban.core.destination.Destinations;
+import dev.darban.core.provider.Fact;
+import dev.darban.core.work.Label;
+import dev.darban.core.work.Outcome;
+import dev.darban.core.work.Task;
+import dev.darban.core.work.Work;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** An event's work: whatever must happen to it first, then one task for each destination that wants it. */
+public final class Dispatch implements Work {
+    public static final String DESTINATION = "to:";
+    public static final String CONFIRM = "confirm";
+    public static final String MERGE = "merge";
+
+    private static final String FIRST = "first";
+    private static final String IGNORE = "ignore";
+
+    private final Destinations destinations;
+    private final Map<String, Function<Task.Input, Outcome>> preparations;
+
+    public Dispatch(Destinations destinations, Map<String, Function<Task.Input, Outcome>> preparations) {
+        this.destinations = destinations;
+        this.preparations = preparations;
+    }
+
+    static Map<String, String> notes(Fact.Handling handling) {
+        if (handling instanceof Fact.Handling.Ignore ignore) {
+            return Map.of(IGNORE, ignore.reason());
+        }
+        if (handling instanceof Fact.Handling.Merge) {
+            return Map.of(FIRST, MERGE);
+        }
+        return handling instanceof Fact.Handling.Confirm ? Map.of(FIRST, CONFIRM) : Map.of();
+    }
+
+    @Override
+    public List<List<Task>> stages(Label label) {
+        Optional<String> ignored = label.note(IGNORE);
+        if (ignored.isPresent()) {
+            return List.of(List.of(new Task("route", input -> new Outcome.Ignored(ignored.get()))));
+        }
+        return label.note(FIRST)
+                .map(name -> List.of(List.of(new Task(name, requireNonNull(preparations.get(name)))), sends(label)))
+                .orElseGet(() -> List.of(sends(label)));
+    }
+
+    private List<Task> sends(Label label) {
+        List<Task> sends = destinations.wanting(label.type()).entrySet().stream()
+                .map(named -> new Task(
+                        DESTINATION + named.getKey(),
+                        input -> named.getValue().send(label, input.payload().get())))
+                .toList();
+        return sends.isEmpty() ? List.of(new Task("route", input -> unwanted(label))) : sends;
+    }
+
+    private static Outcome unwanted(Label label) {
+        return new Outcome.Ignored("no destination wants " + label.type());
+    }
+}

@@ -1,0 +1,70 @@
+package dev.darban.core.event;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.darban.core.provider.Fact;
+import dev.darban.core.table.Aliases;
+import dev.darban.core.telemetry.Log;
+import dev.darban.core.text.Json;
+import dev.darban.core.work.Backend;
+import dev.darban.core.work.Job;
+import dev.darban.core.work.Label;
+import dev.darban.core.work.Runner;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+
+/** Creates events, each once under its identity, however many deliveries report its fact. */
+public final class Events {
+    private final Backend backend;
+    private final Runner runner;
+    private final Dispatch dispatch;
+
+    public Events(Backend backend, Runner runner, Dispatch dispatch) {
+        this.backend = backend;
+        this.runner = runner;
+        this.dispatch = dispatch;
+    }
+
+    /** Creates the event and makes its first attempt now. */
+    public void run(Fact fact, Label delivery, Instant deadline) {
+        Job draft = draft(fact, delivery, backend);
+        if (!runner.start(draft, dispatch, deadline)) {
+            draft.label().describe(Log.step("event.duplicate")).write();
+        }
+    }
+
+    /** Creates the event unless it exists, and gives it a message, which an earlier attempt may not have lived to. */
+    public void queue(Fact fact, Label delivery) {
+        Job draft = draft(fact, delivery, backend);
+        boolean created = backend.jobs().save(draft).isPresent();
+        backend.queue().send(draft.id());
+        draft.label()
+                .describe(Log.step(created ? "event.queued" : "event.duplicate"))
+                .write();
+    }
+
+    private static Job draft(Fact fact, Label origin, Backend backend) {
+        Label label = new Label(
+                fact.eventId(origin.source()),
+                origin.source(),
+                fact.type(),
+                origin.correlationId(),
+                origin.createdAt(),
+                Aliases.of(fact.aliases()),
+                Dispatch.notes(fact.handling()));
+        ObjectNode event = Json.object()
+                .put("id", label.id())
+                .put("type", label.type())
+                .put(
+                        "timestamp",
+                        label.createdAt().truncatedTo(ChronoUnit.SECONDS).toString())
+                .put("source", label.source())
+                .put("correlation_id", label.correlationId());
+        event.set("data", fact.data());
+        event.set("context", fact.context());
+        if (fact.handling() instanceof Fact.Handling.Merge merge) {
+            event.putArray(Subjects.UPDATES)
+                    .addAll(merge.updates().stream().map(SubjectUpdate::write).toList());
+        }
+        return backend.jobs().draft(label, Json.bytes(event), backend.now());
+    }
+}

@@ -1,0 +1,84 @@
+package dev.darban.core.event;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.darban.core.concurrent.Parallel;
+import dev.darban.core.table.Blob;
+import dev.darban.core.table.Item;
+import dev.darban.core.text.Ids;
+import dev.darban.core.text.Json;
+import dev.darban.core.work.Backend;
+import dev.darban.core.work.Outcome;
+import dev.darban.core.work.Task;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Merges an event into the stored subjects that it is about, and writes their state into the event. */
+public final class Subjects implements Function<Task.Input, Outcome> {
+    /** Where a stored event holds its updates until they are merged. No destination sees it. */
+    static final String UPDATES = "unmerged";
+
+    private static final int THREADS = 8;
+
+    private final Backend backend;
+
+    /** Spares the table from a batch's own threads racing for one subject. The stamp guards against other workers. */
+    private final List<Object> locks = Stream.generate(Object::new).limit(256).toList();
+
+    public Subjects(Backend backend) {
+        this.backend = backend;
+    }
+
+    @Override
+    public Outcome apply(Task.Input input) {
+        ObjectNode event = (ObjectNode) Json.readTrusted(input.payload().get());
+        List<SubjectUpdate> updates =
+                event.path(UPDATES).valueStream().map(SubjectUpdate::read).toList();
+        event.remove(UPDATES);
+        List<Subject> merged =
+                Parallel.map(updates, THREADS, update -> merge(input.label().source(), update));
+        boolean stale = true;
+        for (int i = 0; i < updates.size(); i++) {
+            ObjectNode subject = i == 0
+                    ? event.putObject("subject")
+                    : event.withArrayProperty("other_subjects").addObject();
+            subject.put("id", updates.get(i).id())
+                    .put("version", merged.get(i).version())
+                    .set("state", merged.get(i).state());
+            stale &= merged.get(i).supersedes(updates.get(i));
+        }
+        return new Outcome.Rewritten(stale ? "merged, and stale" : "merged", event.put("stale", stale));
+    }
+
+    private Subject merge(String source, SubjectUpdate update) {
+        String key = "sub_" + Ids.hash(source, update.id());
+        synchronized (locks.get(Math.floorMod(key.hashCode(), locks.size()))) {
+            while (true) {
+                Optional<Item> stored = backend.table().get(key);
+                Subject before = stored.map(this::read).orElse(Subject.UNKNOWN);
+                Subject after = before.merge(update, backend.now());
+                if (after.equals(before)
+                        || backend.table()
+                                .put(write(key, after), stored.map(Item::stamp).orElse(""))) {
+                    return after;
+                }
+            }
+        }
+    }
+
+    private Subject read(Item item) {
+        return new Subject(
+                item.number("version"),
+                Ranked.readAll(Json.readTrusted(backend.blobs().load(Blob.in(item)))));
+    }
+
+    private Item write(String key, Subject subject) {
+        Item item = Item.keyed(key)
+                .put("version", subject.version())
+                .expiring(backend.now().plus(backend.settings().get().retention()));
+        return backend.blobs()
+                .store(key, Json.bytes(Ranked.writeAll(subject.fields())))
+                .addTo(item);
+    }
+}

@@ -1,0 +1,60 @@
+package dev.darban.core.provider;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.darban.core.http.Headers;
+import dev.darban.core.signature.Encoding;
+import dev.darban.core.signature.Field;
+import dev.darban.core.signature.Scheme;
+import dev.darban.core.text.Json;
+import dev.darban.core.text.UnreadableException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/** Flux alerts. The body is opaque, and the delivery header alone says which alert it is. */
+final class Flux implements Provider {
+    private static final String DELIVERY = "X-Flux-Delivery";
+    private static final Scheme SCHEME = Scheme.sha256(Field.header("X-Flux-Signature"), Encoding.HEX)
+            .signing("{timestamp}.{body}", Field.header("X-Flux-Timestamp"));
+
+    @Override
+    public String name() {
+        return "flux";
+    }
+
+    @Override
+    public Scheme scheme() {
+        return SCHEME;
+    }
+
+    @Override
+    public int acceptedStatus() {
+        return 204;
+    }
+
+    @Override
+    public Map<String, String> notes(Headers headers) {
+        return headers.get(DELIVERY).map(id -> Map.of("id", id)).orElseGet(Map::of);
+    }
+
+    @Override
+    public List<Fact> split(Delivery delivery) throws UnreadableException {
+        String id = delivery.note("id")
+                .orElseThrow(() -> new UnreadableException("the request had no " + DELIVERY + " header"));
+        return List.of(
+                Fact.withId(id, "flux.event", delivery.json(), Json.object().put("delivery_id", id)));
+    }
+
+    @Override
+    public JsonNode sample(String id, Instant now) {
+        return Json.object()
+                .put("alert", "price_above")
+                .put("message", "قیمت از مرز هشدار گذشت 📈")
+                .put("triggered_at", now.toString());
+    }
+
+    @Override
+    public Map<String, String> sampleHeaders(String id) {
+        return Map.of(DELIVERY, id);
+    }
+}

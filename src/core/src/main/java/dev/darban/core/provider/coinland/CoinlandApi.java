@@ -1,0 +1,113 @@
+package dev.darban.core.provider.coinland;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.darban.core.http.Outbound;
+import dev.darban.core.settings.Secret;
+import dev.darban.core.settings.Settings;
+import dev.darban.core.settings.Source;
+import dev.darban.core.text.Json;
+import dev.darban.core.text.UnreadableException;
+import dev.darban.core.work.Outcome;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.http.client.methods.HttpGet;
+
+/** Reads payments and sessions from Coinland. The key goes only to the source's own host. */
+public final class CoinlandApi {
+    public static final Duration TIMEOUT = Duration.ofSeconds(8);
+
+    private static final URI PRODUCTION = URI.create("https://my.coinlandexchange.com");
+    private static final int MAX_ANSWER = 64 * 1024;
+    private static final int MAX_ID = 512;
+
+    private final Outbound outbound;
+    private final Supplier<Settings> settings;
+
+    public CoinlandApi(Outbound outbound, Supplier<Settings> settings) {
+        this.outbound = outbound;
+        this.settings = settings;
+    }
+
+    public Payment payment(String source, String id) throws UnavailableException {
+        return new Payment(id, read(source, Assumptions.PAYMENTS, id));
+    }
+
+    public Session session(String source, String id) throws UnavailableException {
+        return new Session(id, read(source, Assumptions.SESSIONS, id));
+    }
+
+    private ObjectNode read(String sourceName, String collection, String id) throws UnavailableException {
+        Optional<Source> source = settings.get().source(sourceName);
+        Secret key = source.flatMap(Source::apiKey)
+                .orElseThrow(() -> new UnavailableException(Source.setting(sourceName, "API_KEY") + " is not set", ""));
+        String base = source.flatMap(Source::apiUrl)
+                .or(() -> Optional.of(PRODUCTION).filter(url -> !settings.get().local()))
+                .orElseThrow(() -> new UnavailableException(Source.setting(sourceName, "API_URL") + " is not set", ""))
+                .toString()
+                .replaceAll("(/api/pay/v1)?/*$", "");
+        HttpGet request = new HttpGet(base + collection + segment(id));
+        request.setHeader("Authorization", "Bearer " + key.reveal());
+        request.setHeader("Accept", "application/json");
+        try {
+            return record(outbound.call(request, TIMEOUT, MAX_ANSWER));
+        } catch (IOException e) {
+            throw new UnavailableException("no answer from Coinland's API", e.toString());
+        }
+    }
+
+    private static ObjectNode record(Outbound.Answer answer) throws UnavailableException {
+        if (answer.status() != 200) {
+            throw new UnavailableException(
+                    new Outcome.Failed(
+                            "Coinland's API answered HTTP " + answer.status(), answer.text(), answer.retryAfter()),
+                    answer.status());
+        }
+        try {
+            if (Json.read(answer.body()) instanceof ObjectNode record) {
+                return record;
+            }
+            throw new UnavailableException("Coinland's answer is not a JSON object", answer.text());
+        } catch (UnreadableException e) {
+            throw new UnavailableException("Coinland's answer is not JSON, or is over 64 KiB", answer.text());
+        }
+    }
+
+    /** No escape keeps a segment of dots in its place, so such an id is never asked for. */
+    private static String segment(String id) throws UnavailableException {
+        if (id.length() > MAX_ID || id.matches("\\.{0,2}")) {
+            throw new UnavailableException("the id cannot be part of a URL", id);
+        }
+        return URLEncoder.encode(id, UTF_8).replace("+", "%20");
+    }
+
+    /** The API gave no record. That proves nothing about a payment, so the caller tries again. */
+    public static final class UnavailableException extends Exception {
+        private final transient Outcome.Failed failure;
+        private final int status;
+
+        private UnavailableException(String result, String detail) {
+            this(new Outcome.Failed(result, detail), 0);
+        }
+
+        private UnavailableException(Outcome.Failed failure, int status) {
+            super(failure.result());
+            this.failure = failure;
+            this.status = status;
+        }
+
+        public Outcome.Failed failure() {
+            return failure;
+        }
+
+        /** The HTTP status other than 200 that the API answered with, or 0. */
+        public int status() {
+            return status;
+        }
+    }
+}

@@ -1,0 +1,165 @@
+package dev.darban.core.provider.meta;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.darban.core.event.SubjectUpdate;
+import dev.darban.core.provider.Fact;
+import dev.darban.core.text.Json;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** One item of Messenger or Instagram messaging, which share a format. */
+final class Messaging {
+    private static final List<String> ENVELOPE = List.of("sender", "recipient", "timestamp");
+    private static final List<String> KINDS =
+            List.of("message", "message_edit", "reaction", "delivery", "read", "postback");
+
+    /** A receipt that names more messages is still delivered whole, but changes the state of only this many. */
+    private static final int MAX_RECEIPT_SUBJECTS = 250;
+
+    private final Place place;
+    private final String channel;
+    private final JsonNode item;
+    private final boolean inbound;
+    private final Person person;
+    private final String sender;
+    private final long at;
+
+    private Messaging(Place entry, String channel, JsonNode item) {
+        Place product = entry.product().equals("page") ? entry.as("messenger") : entry;
+        this.channel = channel;
+        this.item = item;
+        sender = Fields.id(item.path("sender"), "id", "user_ref");
+        inbound = !item.at("/message/is_echo").asBoolean() && (sender.isEmpty() || !sender.equals(entry.account()));
+        person = person(product, item.path(inbound ? "sender" : "recipient"));
+        place = person.describe(product, "", inbound);
+        at = Fields.millis(item.path("timestamp"));
+    }
+
+    static Fact fact(Place entry, String channel, JsonNode item) {
+        return new Messaging(entry, channel, item).fact();
+    }
+
+    private static Person person(Place place, JsonNode side) {
+        Map<String, String> ids = new LinkedHashMap<>();
+        List<String> handles = new ArrayList<>();
+        for (String name : List.of("id", "user_ref", "username")) {
+            String id = Fields.id(side, name);
+            if (!id.isEmpty()) {
+                ids.put(name.equals("id") ? (place.product().equals("instagram") ? "igsid" : "psid") : name, id);
+                if (!name.equals("username")) {
+                    handles.add((name.equals("id") ? "user:" : "ref:") + id);
+                }
+            }
+        }
+        return new Person(handles, ids, Fields.text(side.path("name")), side);
+    }
+
+    private Fact fact() {
+        String kind = KINDS.stream()
+                .filter(name -> item.path(name).isObject())
+                .findFirst()
+                .orElse("");
+        JsonNode body = item.path(kind);
+        String mid = Fields.id(body, "mid");
+        return switch (kind) {
+            case "delivery" -> receipt("delivery", "delivered", body);
+            case "read" -> receipt("read", "read", body);
+            case "postback" -> mid.isEmpty() ? byContent(kind) : fact(kind, mid, List.of(mid), List.of());
+            case "message" -> mid.isEmpty() ? byContent("unknown") : message(mid, body);
+            case "message_edit" -> mid.isEmpty() ? byContent("unknown") : edit(mid, body);
+            case "reaction" -> mid.isEmpty() ? byContent("unknown") : reaction(mid, body);
+            default -> byContent(otherKind());
+        };
+    }
+
+    private Fact message(String mid, JsonNode message) {
+        if (message.path("is_deleted").asBoolean()) {
+            return fact("delete", mid, List.of(mid), List.of(MessageLife.deleted(mid)));
+        }
+        String text = Fields.text(message.path("text"));
+        String attached = Fields.id(message.at("/attachments/0"), "type");
+        String type = attached.isEmpty() ? (text == null ? "unsupported" : "text") : attached;
+        return fact(
+                inbound ? "message" : "echo",
+                mid,
+                List.of(mid),
+                List.of(MessageLife.sent(mid, type, text, inbound, at)));
+    }
+
+    /** Instagram also reports an edit number 0 with no text, which is no edit. */
+    private Fact edit(String mid, JsonNode edit) {
+        String number = Fields.id(edit, "num_edit");
+        String text = Fields.text(edit.path("text"));
+        SubjectUpdate update = text == null || number.equals("0")
+                ? MessageLife.mentioned(mid)
+                : MessageLife.edited(
+                        mid, text, number.isEmpty() ? at : edit.path("num_edit").asLong(0));
+        return fact("edit", mid, List.of(mid, number.isEmpty() ? Json.canonical(item) : number), List.of(update));
+    }
+
+    private Fact reaction(String mid, JsonNode reaction) {
+        String action = Fields.id(reaction, "action");
+        String emoji = Fields.id(reaction, "emoji", "reaction");
+        SubjectUpdate update =
+                MessageLife.reacted(mid, person.actor(place, inbound), action.equals("unreact") ? null : emoji, at);
+        return fact("reaction", mid, List.of(sender, mid, action, emoji, time()), List.of(update));
+    }
+
+    /** A receipt names messages, or only a time up to which the whole conversation is covered. */
+    private Fact receipt(String kind, String status, JsonNode receipt) {
+        List<String> mids = Stream.concat(Fields.items(receipt.path("mids")).stream(), Stream.of(receipt.path("mid")))
+                .flatMap(mid -> Json.scalar(mid).stream())
+                .distinct()
+                .sorted()
+                .toList();
+        long watermark = Fields.millis(receipt.path("watermark"));
+        String conversation = place.context().at("/conversation/key").asText();
+        if (mids.isEmpty() && watermark == 0) {
+            return byContent(kind);
+        }
+        List<SubjectUpdate> updates = mids.isEmpty() && !conversation.isEmpty()
+                ? List.of(SubjectUpdate.of(
+                        conversation,
+                        status + "_until",
+                        Instant.ofEpochMilli(watermark).toString(),
+                        watermark))
+                : mids.stream()
+                        .limit(MAX_RECEIPT_SUBJECTS)
+                        .map(mid -> MessageLife.reached(mid, status, "", MissingNode.getInstance()))
+                        .toList();
+        List<String> identity = Stream.concat(Stream.of(sender, Long.toString(watermark)), mids.stream())
+                .toList();
+        return fact(kind, mids.stream().findFirst().orElse(""), identity, updates);
+    }
+
+    /** Such as {@code referral} or {@code optin}: named after the item's one field beside its envelope. */
+    private String otherKind() {
+        ObjectNode rest = Fields.without(item, ENVELOPE);
+        String name = rest.size() == 1 ? Place.word(rest.fieldNames().next()) : "";
+        return name.isEmpty() || KINDS.contains(name) || Changes.RESERVED.contains(name) ? "unknown" : name;
+    }
+
+    private Fact byContent(String kind) {
+        return fact(kind, "", List.of(Json.canonical(item), time()), List.of());
+    }
+
+    private String time() {
+        return at == 0 ? "sent " + place.sentAt() : Long.toString(at);
+    }
+
+    /** On standby another app holds the conversation, so those items have types that nobody answers by mistake. */
+    private Fact fact(String kind, String mid, List<String> identity, List<SubjectUpdate> updates) {
+        return place.fact(
+                channel.equals("standby") ? "standby_" + kind : kind,
+                item,
+                Stream.concat(Stream.of(channel, kind), identity.stream()).toList(),
+                List.of(mid),
+                updates);
+    }
+}

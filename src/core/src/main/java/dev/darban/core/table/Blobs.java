@@ -1,0 +1,131 @@
+package dev.darban.core.table;
+
+import dev.darban.core.concurrent.Parallel;
+import dev.darban.core.text.Ids;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.zip.Deflater;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import software.amazon.awssdk.core.exception.SdkException;
+
+/**
+ * Stores bytes of any size for a head item. DynamoDB charges every update for the whole item, so large bytes go into
+ * pieces that are written once, before their head. A piece has no expiry: it goes when its head no longer names it.
+ */
+public final class Blobs {
+    private static final int MAX_PLAIN = 512;
+    private static final int MAX_INLINE = 8 * 1024;
+    private static final int PIECE = 380 * 1024;
+    private static final int WRITERS = 12;
+    private static final Lane PIECES = new Lane("piece");
+
+    /** DynamoDB takes a few days to delete an expired head, and each look at a piece that stays costs a write. */
+    private static final Duration NEXT_LOOK = Duration.ofDays(4);
+
+    private final Table table;
+    private final Supplier<Duration> retention;
+    private final InstantSource clock;
+
+    public Blobs(Table table, Supplier<Duration> retention, InstantSource clock) {
+        this.table = table;
+        this.retention = retention;
+        this.clock = clock;
+    }
+
+    public Blob store(String headKey, byte[] bytes) {
+        boolean gzipped = bytes.length > MAX_PLAIN;
+        byte[] packed = gzipped ? gzip(bytes) : bytes;
+        if (packed.length <= MAX_INLINE) {
+            return new Blob(gzipped, packed, "", 0);
+        }
+        Blob blob = new Blob(gzipped, new byte[0], Ids.random(), (packed.length + PIECE - 1) / PIECE);
+        Instant firstLook = clock.instant().plus(retention.get()).plus(NEXT_LOOK);
+        Parallel.each(numbers(blob), WRITERS, number -> {
+            byte[] part = Arrays.copyOfRange(packed, number * PIECE, Math.min(packed.length, (number + 1) * PIECE));
+            Item piece = Item.keyed(key(blob, number))
+                    .put("head", headKey)
+                    .put("of", blob.name())
+                    .put("body", part);
+            table.overwrite(PIECES.add(piece, firstLook));
+        });
+        return blob;
+    }
+
+    public byte[] load(Blob blob) {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        packed.writeBytes(blob.inline());
+        Parallel.map(
+                        numbers(blob),
+                        WRITERS,
+                        number -> table.get(key(blob, number))
+                                .orElseThrow(() ->
+                                        SdkException.create(key(blob, number) + " is missing from the table", null)))
+                .forEach(piece -> packed.writeBytes(piece.bytes("body")));
+        return blob.gzipped() ? gunzip(packed.toByteArray()) : packed.toByteArray();
+    }
+
+    /** Deletes the pieces that no head names, until the deadline. */
+    public void collect(Instant deadline) {
+        Instant now = clock.instant();
+        PIECES.oldestFirst(table, Instant.EPOCH, now)
+                .takeWhile(entry -> clock.instant().isBefore(deadline))
+                .forEach(entry -> table.get(entry.key()).ifPresent(piece -> collect(piece, now)));
+    }
+
+    private void collect(Item piece, Instant now) {
+        Optional<Item> head = table.get(piece.text("head"))
+                .filter(found -> Blob.in(found).name().equals(piece.text("of")));
+        if (head.isEmpty()) {
+            table.delete(piece.key());
+        } else {
+            Instant headGoes = head.get().expiry().filter(now::isBefore).orElse(now);
+            table.put(PIECES.add(piece, headGoes.plus(NEXT_LOOK)), piece.stamp());
+        }
+    }
+
+    private static List<Integer> numbers(Blob blob) {
+        return IntStream.range(0, blob.pieces()).boxed().toList();
+    }
+
+    private static String key(Blob blob, int number) {
+        return "pce_" + blob.name() + "_" + number;
+    }
+
+    private static byte[] gzip(byte[] bytes) {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (var gzip = new FastGzip(packed)) {
+            gzip.write(bytes);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return packed.toByteArray();
+    }
+
+    private static byte[] gunzip(byte[] packed) {
+        try (var gzip = new GZIPInputStream(new ByteArrayInputStream(packed), MAX_INLINE)) {
+            return gzip.readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** A sender is waiting, so speed counts for more than size. */
+    private static final class FastGzip extends GZIPOutputStream {
+        FastGzip(OutputStream packed) throws IOException {
+            super(packed, MAX_INLINE);
+            def.setLevel(Deflater.BEST_SPEED);
+        }
+    }
+}

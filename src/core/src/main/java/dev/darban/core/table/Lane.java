@@ -1,0 +1,94 @@
+package dev.darban.core.table;
+
+import dev.darban.core.concurrent.Parallel;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import software.amazon.awssdk.services.dynamodb.model.QueryRequest;
+
+/**
+ * A time-ordered list of items in the sparse index {@code lanes}. Each lane is spread over shards, because one index
+ * partition takes only 1,000 writes a second.
+ */
+public record Lane(String name) {
+    public static final String AT = "at";
+
+    private static final String LANE = "lane";
+    private static final int SHARDS = 16;
+    private static final int PAGE = 500;
+
+    public Item add(Item item, Instant at) {
+        return item.put(LANE, shard(Math.floorMod(item.key().hashCode(), SHARDS)))
+                .put(AT, at);
+    }
+
+    /** Entries hold the key and the attributes that template.yaml projects. Both ends are included. */
+    public Stream<Item> oldestFirst(Table table, Instant from, Instant to) {
+        return read(table, List.of(this), from, to, true, PAGE);
+    }
+
+    /** @param wanted about how many entries the caller will take, which sizes the pages */
+    public static Stream<Item> newestFirst(Table table, List<Lane> lanes, Instant from, Instant to, int wanted) {
+        return read(table, lanes, from, to, false, Math.min(PAGE, Math.max(16, wanted / 8)));
+    }
+
+    /** The name of the lane that an entry is in. */
+    public static String nameOf(Item entry) {
+        return entry.text(LANE).split("#", 2)[0];
+    }
+
+    private static Stream<Item> read(
+            Table table, List<Lane> lanes, Instant from, Instant to, boolean forward, int pageSize) {
+        if (from.isAfter(to)) {
+            return Stream.empty();
+        }
+        List<String> shards = lanes.stream()
+                .flatMap(lane -> IntStream.range(0, SHARDS).mapToObj(lane::shard))
+                .toList();
+        List<Iterator<Item>> opened = Parallel.map(
+                shards,
+                SHARDS,
+                shard -> table.query(QueryRequest.builder()
+                        .indexName("lanes")
+                        .keyConditionExpression("lane = :lane AND #at BETWEEN :from AND :to")
+                        .expressionAttributeNames(Map.of("#at", AT))
+                        .expressionAttributeValues(new Item()
+                                .put(":lane", shard)
+                                .put(":from", from)
+                                .put(":to", to)
+                                .attributes())
+                        .scanIndexForward(forward)
+                        .limit(pageSize)));
+        Comparator<Item> byTime = Comparator.comparingLong(entry -> entry.number(AT));
+        return merge(opened, forward ? byTime : byTime.reversed());
+    }
+
+    private static Stream<Item> merge(List<Iterator<Item>> shards, Comparator<Item> order) {
+        record Head(Item entry, Iterator<Item> rest) {}
+        PriorityQueue<Head> heads = new PriorityQueue<>(Comparator.comparing(Head::entry, order));
+        Consumer<Iterator<Item>> advance = shard -> {
+            if (shard.hasNext()) {
+                heads.add(new Head(shard.next(), shard));
+            }
+        };
+        shards.forEach(advance);
+        return Stream.generate(() -> Optional.ofNullable(heads.poll()))
+                .takeWhile(Optional::isPresent)
+                .map(Optional::orElseThrow)
+                .map(head -> {
+                    advance.accept(head.rest());
+                    return head.entry();
+                });
+    }
+
+    private String shard(int number) {
+        return name + "#" + number;
+    }
+}

@@ -1,0 +1,114 @@
+package dev.darban.core.table;
+
+import java.util.Iterator;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
+import software.amazon.awssdk.services.dynamodb.model.ConditionalCheckFailedException;
+import software.amazon.awssdk.services.dynamodb.model.QueryRequest;
+
+/**
+ * Consistent reads and single-item conditional writes. A write returns false if its condition failed. One that throws
+ * may still have landed. The SDK's retry of a write that did land succeeds, because it finds its own stamp.
+ */
+public final class Table {
+    /** The version of everything stored. A later one is refused rather than misread. */
+    public static final int FORMAT = 1;
+
+    private final DynamoDbClient client;
+    private final Supplier<String> name;
+
+    public Table(DynamoDbClient client, Supplier<String> name) {
+        this.client = client;
+        this.name = name;
+    }
+
+    public Optional<Item> get(String key) {
+        var found = client.getItem(
+                request -> request.tableName(name.get()).key(keyOf(key)).consistentRead(true));
+        if (!found.hasItem()) {
+            return Optional.empty();
+        }
+        Item item = new Item(found.item());
+        if (item.number(Item.FORMAT) > FORMAT) {
+            throw SdkException.create(key + " was written by a later release of Darban; upgrade this one", null);
+        }
+        return Optional.of(item);
+    }
+
+    /**
+     * Writes the item if the stored one still has this stamp, or, given no stamp, if none is stored. The item then has
+     * its new stamp.
+     */
+    public boolean put(Item item, String expectedStamp) {
+        AttributeValue own = stamp(item);
+        return expectedStamp.isEmpty()
+                ? write(item, "attribute_not_exists(pk) OR stamp = :own", Map.of(":own", own))
+                : write(
+                        item,
+                        "stamp = :expected OR stamp = :own",
+                        Map.of(":own", own, ":expected", AttributeValue.fromS(expectedStamp)));
+    }
+
+    /** Writes the item unless a stored one has this attribute. */
+    public boolean putUnlessItHas(Item item, String attribute) {
+        stamp(item);
+        return write(item, "attribute_not_exists(" + attribute + ")", null);
+    }
+
+    /** For an item that has no other writer, or whose last writer may win. */
+    public void overwrite(Item item) {
+        stamp(item);
+        write(item, null, null);
+    }
+
+    public void delete(String key) {
+        client.deleteItem(request -> request.tableName(name.get()).key(keyOf(key)));
+    }
+
+    /** Reads further pages only as the iterator is used. Indexes lag a moment behind the table. */
+    Iterator<Item> query(QueryRequest.Builder query) {
+        Iterator<Map<String, AttributeValue>> rows = client.queryPaginator(
+                        query.tableName(name.get()).build())
+                .items()
+                .iterator();
+        return new Iterator<>() {
+            @Override
+            public boolean hasNext() {
+                return rows.hasNext();
+            }
+
+            @Override
+            public Item next() {
+                return new Item(rows.next());
+            }
+        };
+    }
+
+    private boolean write(Item item, @Nullable String condition, @Nullable Map<String, AttributeValue> values) {
+        try {
+            client.putItem(request -> request.tableName(name.get())
+                    .item(item.attributes())
+                    .conditionExpression(condition)
+                    .expressionAttributeValues(values));
+            return true;
+        } catch (ConditionalCheckFailedException e) {
+            return false;
+        }
+    }
+
+    private static AttributeValue stamp(Item item) {
+        String stamp = Long.toUnsignedString(ThreadLocalRandom.current().nextLong(), Character.MAX_RADIX);
+        item.put(Item.STAMP, stamp).put(Item.FORMAT, FORMAT);
+        return AttributeValue.fromS(stamp);
+    }
+
+    private static Map<String, AttributeValue> keyOf(String key) {
+        return Map.of(Item.KEY, AttributeValue.fromS(key));
+    }
+}

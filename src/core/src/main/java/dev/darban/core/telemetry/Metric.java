@@ -1,0 +1,28 @@
+package dev.darban.core.telemetry;
+
+/** The custom metrics, in the namespace {@code Darban} with the dimension {@code FunctionName}. */
+public enum Metric {
+    SIGNATURE_FAILURES("SignatureFailures", "Count"),
+    SETTINGS_FAILURES("SettingsFailures", "Count"),
+    FAILED_ATTEMPTS("FailedAttempts", "Count"),
+    DEAD_LETTERS("DeadLetters", "Count"),
+    WORKER_FAULTS("WorkerFaults", "Count"),
+    SWEEPS("Sweeps", "Count"),
+    OLDEST_UNFINISHED("OldestUnfinishedAge", "Seconds");
+
+    private final String title;
+    private final String unit;
+
+    Metric(String title, String unit) {
+        this.title = title;
+        this.unit = unit;
+    }
+
+    public String title() {
+        return title;
+    }
+
+    String unit() {
+        return unit;
+    }
+}

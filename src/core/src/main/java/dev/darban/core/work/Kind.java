@@ -1,0 +1,28 @@
+package dev.darban.core.work;
+
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What a job is, which the start of its id tells. */
+public enum Kind {
+    DELIVERY("dlv_"),
+    EVENT("evt_");
+
+    private final String prefix;
+
+    Kind(String prefix) {
+        this.prefix = prefix;
+    }
+
+    public static Optional<Kind> of(String id) {
+        return Stream.of(values()).filter(kind -> kind.owns(id)).findFirst();
+    }
+
+    public String id(String hash) {
+        return prefix + hash;
+    }
+
+    public boolean owns(String id) {
+        return id.startsWith(prefix) && id.length() <= 64;
+    }
+}

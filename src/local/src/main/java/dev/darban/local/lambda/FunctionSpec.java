@@ -1,0 +1,46 @@
+package dev.darban.local.lambda;
+
+import java.io.File;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * How to run a function.
+ *
+ * @param environment all that the process gets, apart from the Runtime API's address
+ * @param output receives each line that the function prints
+ */
+public record FunctionSpec(
+        String name,
+        List<String> command,
+        Map<String, String> environment,
+        Duration timeout,
+        int maxInstances,
+        Consumer<String> output) {
+
+    /** A JVM build does not poll the Runtime API by itself, so {@link JvmRuntime} does it. */
+    public static List<String> jvmCommand(Path runnerJar) {
+        try {
+            Path runtime = Path.of(JvmRuntime.class
+                    .getProtectionDomain()
+                    .getCodeSource()
+                    .getLocation()
+                    .toURI());
+            return List.of(
+                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                    "-XX:TieredStopAtLevel=1",
+                    "-XX:+UseSerialGC",
+                    "-Xmx768m",
+                    "-Djava.util.logging.manager=org.jboss.logmanager.LogManager",
+                    "-cp",
+                    runnerJar + File.pathSeparator + runtime,
+                    JvmRuntime.class.getName());
+        } catch (URISyntaxException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}
