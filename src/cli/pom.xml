@@ -99,7 +99,7 @@
             </goals>
             <configuration>
               <formats>dir</formats>
-              <includeBaseDirectory>false</includeBaseDirectory>
+              <finalName>unpacked</finalName>
             </configuration>
           </execution>
         </executions>
@@ -143,7 +143,6 @@
                 </goals>
                 <configuration>
                   <formats>tar.gz</formats>
-                  <includeBaseDirectory>true</includeBaseDirectory>
                 </configuration>
               </execution>
             </executions>

@@ -1,5 +1,6 @@
 <assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
   <id>darban</id>
+  <baseDirectory>darban</baseDirectory>
   <files>
     <file>
       <source>src/main/assembly/darban</source>
