@@ -3,6 +3,8 @@ package dev.darban.core;
 import dev.darban.core.delivery.Intake;
 import dev.darban.core.http.Request;
 import dev.darban.core.http.Response;
+import dev.darban.core.order.OrderRoutes;
+import dev.darban.core.order.StatusRoute;
 import dev.darban.core.settings.LiveSettings;
 import dev.darban.core.telemetry.Log;
 import dev.darban.core.text.Ids;
@@ -18,11 +20,15 @@ public final class Receiver {
     private static final Pattern WEBHOOK = Pattern.compile("/webhooks/([^/]+)/?");
 
     private final Intake intake;
+    private final OrderRoutes orders;
+    private final StatusRoute orderStatus;
 
     public Receiver(DynamoDbClient dynamoDb, SqsClient sqs, LiveSettings settings, InstantSource clock) {
         Backend backend = Backend.of(dynamoDb, sqs, settings, clock);
 
-        this.intake = new Intake(backend, settings);
+        intake = new Intake(backend, settings);
+        orders = new OrderRoutes(backend, settings);
+        orderStatus = new StatusRoute(backend);
     }
 
     /** Never throws: a fault of ours is a 503. Every answer carries a correlation id. */
@@ -46,6 +52,12 @@ public final class Receiver {
         Matcher webhook = WEBHOOK.matcher(request.path());
         if (webhook.matches()) {
             return intake.receive(webhook.group(1), request);
+        }
+        if (request.path().startsWith(OrderRoutes.PATH)) {
+            return orders.answer(request);
+        }
+        if (request.path().startsWith(StatusRoute.PATH)) {
+            return orderStatus.answer(request);
         }
         if (request.path().equals("/health")) {
             return request.method().equals("GET") || request.method().equals("HEAD")

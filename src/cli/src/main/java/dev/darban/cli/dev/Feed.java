@@ -1,5 +1,7 @@
 package dev.darban.cli.dev;
 
+import java.nio.file.StandardOpenOption;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -41,10 +43,12 @@ final class Feed {
     }
 
     Consumer<String> of(Path logFile) throws IOException {
-        PrintWriter log = new PrintWriter(Files.newBufferedWriter(logFile), true);
+        PrintWriter log = new PrintWriter(Files.newBufferedWriter(logFile, StandardOpenOption.CREATE, StandardOpenOption.APPEND), true);
         return line -> {
-            log.println(line);
+            if (!line.contains("\"step\":\"sweep.done\"") && !line.contains("\"step\":\"reconcile.age\"")) {
+    log.println(line);
             describe(line).ifPresent(text -> terminal.line(TIME.format(Instant.now()) + "  " + text));
+}
         };
     }
 
@@ -78,7 +82,8 @@ final class Feed {
         String step = json.path("step").asText(json.path("level").asText());
         boolean delivered =
                 step.equals("task.done") && json.path("task").asText().startsWith(Dispatch.DESTINATION);
-        if (step.equals("sweep.done") || (step.equals("task.done") && !delivered)) {
+        boolean idleRound = step.startsWith("reconcile.") && json.path("checked").asLong(0) == 0;
+if (idleRound || (step.equals("task.done") && !delivered)) {
             return Optional.empty();
         }
         String about = json.has("id") ? "" : json.path("correlation_id").asText();

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.darban.core.destination.Destinations;
 import dev.darban.core.provider.Fact;
+import dev.darban.core.telemetry.Log;
+import dev.darban.core.telemetry.Metric;
 import dev.darban.core.work.Label;
 import dev.darban.core.work.Outcome;
 import dev.darban.core.work.Task;
@@ -21,6 +23,7 @@ public final class Dispatch implements Work {
 
     private static final String FIRST = "first";
     private static final String IGNORE = "ignore";
+    private static final String OWED = "owed";
 
     private final Destinations destinations;
     private final Map<String, Function<Task.Input, Outcome>> preparations;
@@ -36,6 +39,9 @@ public final class Dispatch implements Work {
         }
         if (handling instanceof Fact.Handling.Merge) {
             return Map.of(FIRST, MERGE);
+        }
+        if (handling instanceof Fact.Handling.Announce) {
+            return Map.of(OWED, "true");
         }
         return handling instanceof Fact.Handling.Confirm ? Map.of(FIRST, CONFIRM) : Map.of();
     }
@@ -61,6 +67,11 @@ public final class Dispatch implements Work {
     }
 
     private static Outcome unwanted(Label label) {
+        if (label.note(OWED).isPresent()) {
+            label.describe(Log.warning("order.unwanted"))
+                    .count(Metric.UNWANTED_ORDER_EVENTS)
+                    .write();
+        }
         return new Outcome.Ignored("no destination wants " + label.type());
     }
 }

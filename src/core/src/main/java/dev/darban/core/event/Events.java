@@ -26,15 +26,26 @@ public final class Events {
 
     /** Creates the event and makes its first attempt now. */
     public void run(Fact fact, Label delivery, Instant deadline) {
-        Job draft = draft(fact, delivery, backend);
+        Job draft = draft(backend, fact, Origin.of(delivery));
         if (!runner.start(draft, dispatch, deadline)) {
             draft.label().describe(Log.step("event.duplicate")).write();
         }
     }
 
-    /** Creates the event unless it exists, and gives it a message, which an earlier attempt may not have lived to. */
+    /** Where events come from, and when they were learnt of. */
+    public record Origin(String source, String correlationId, Instant createdAt) {
+        static Origin of(Label delivery) {
+            return new Origin(delivery.source(), delivery.correlationId(), delivery.createdAt());
+        }
+    }
+
     public void queue(Fact fact, Label delivery) {
-        Job draft = draft(fact, delivery, backend);
+        queue(backend, fact, Origin.of(delivery));
+    }
+
+    /** Creates the event unless it exists, and gives it a message, which an earlier attempt may not have lived to. */
+    public static void queue(Backend backend, Fact fact, Origin origin) {
+        Job draft = draft(backend, fact, origin);
         boolean created = backend.jobs().save(draft).isPresent();
         backend.queue().send(draft.id());
         draft.label()
@@ -42,7 +53,7 @@ public final class Events {
                 .write();
     }
 
-    private static Job draft(Fact fact, Label origin, Backend backend) {
+    private static Job draft(Backend backend, Fact fact, Origin origin) {
         Label label = new Label(
                 fact.eventId(origin.source()),
                 origin.source(),
@@ -64,6 +75,9 @@ public final class Events {
         if (fact.handling() instanceof Fact.Handling.Merge merge) {
             event.putArray(Subjects.UPDATES)
                     .addAll(merge.updates().stream().map(SubjectUpdate::write).toList());
+        } else if (fact.handling() instanceof Fact.Handling.Announce announce) {
+            event.set("subject", announce.subject());
+            event.put("stale", announce.stale());
         }
         return backend.jobs().draft(label, Json.bytes(event), backend.now());
     }

@@ -53,6 +53,9 @@ public record Fact(
         /** Held back until Coinland's API agrees. */
         record Confirm() implements Handling {}
 
+        /** An order's outcome: it brings its subject along, and it is an alarm if no destination wants it. */
+        record Announce(ObjectNode subject, boolean stale) implements Handling {}
+
         /** Merged into the state of its subjects, which it then carries. */
         record Merge(List<SubjectUpdate> updates) implements Handling {}
     }

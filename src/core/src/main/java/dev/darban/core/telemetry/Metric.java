@@ -7,6 +7,9 @@ public enum Metric {
     FAILED_ATTEMPTS("FailedAttempts", "Count"),
     DEAD_LETTERS("DeadLetters", "Count"),
     WORKER_FAULTS("WorkerFaults", "Count"),
+    ORDERS_TO_REVIEW("OrdersToReview", "Count"),
+    UNWANTED_ORDER_EVENTS("UnwantedOrderEvents", "Count"),
+    RECONCILIATION_AGE("ReconciliationAge", "Seconds"),
     SWEEPS("Sweeps", "Count"),
     OLDEST_UNFINISHED("OldestUnfinishedAge", "Seconds");
 

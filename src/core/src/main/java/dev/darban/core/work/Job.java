@@ -22,6 +22,11 @@ public record Job(Label label, Blob payload, Status status, Ledger ledger, Strin
         return status.state();
     }
 
+    /** This job, to be saved over the other as it was read. */
+    public Job replacing(Job earlier) {
+        return new Job(label, payload, status, ledger, earlier.stamp);
+    }
+
     Job with(Status status, Ledger ledger) {
         return new Job(label, payload, status, ledger, stamp);
     }

@@ -6,7 +6,8 @@ import java.util.stream.Stream;
 /** What a job is, which the start of its id tells. */
 public enum Kind {
     DELIVERY("dlv_"),
-    EVENT("evt_");
+    EVENT("evt_"),
+    CHECK("chk_");
 
     private final String prefix;
 

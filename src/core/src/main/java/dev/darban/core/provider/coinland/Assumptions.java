@@ -6,7 +6,6 @@ import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /**
  * Everything that Darban assumes about Coinland's API. The guide shows only a payment's path, with its reference,
@@ -22,8 +21,6 @@ final class Assumptions {
     /** A payment with any other status that is not {@link #COMPLETED} may still complete. */
     static final Set<String> FINAL_FAILURES =
             Set.of("failed", "cancelled", "canceled", "expired", "refunded", "reversed");
-
-    private static final Pattern DECIMAL = Pattern.compile("\\d{1,40}(\\.\\d{1,40})?([eE][+-]?\\d{1,2})?");
 
     private Assumptions() {}
 
@@ -41,7 +38,7 @@ final class Assumptions {
     /** A string or a number. */
     static Optional<BigDecimal> amount(JsonNode payment) {
         return Json.scalar(payment.path("amount"))
-                .filter(DECIMAL.asMatchPredicate())
+                .filter(Payment.AMOUNT.asMatchPredicate())
                 .map(BigDecimal::new);
     }
 }

@@ -7,6 +7,7 @@ import dev.darban.core.http.Outbound;
 import dev.darban.core.settings.Secret;
 import dev.darban.core.settings.Settings;
 import dev.darban.core.settings.Source;
+import dev.darban.core.text.Durations;
 import dev.darban.core.text.Json;
 import dev.darban.core.text.UnreadableException;
 import dev.darban.core.work.Outcome;
@@ -25,6 +26,7 @@ public final class CoinlandApi {
     private static final URI PRODUCTION = URI.create("https://my.coinlandexchange.com");
     private static final int MAX_ANSWER = 64 * 1024;
     private static final int MAX_ID = 512;
+    private static final Duration LEAST_PAUSE = Duration.ofSeconds(5);
 
     private final Outbound outbound;
     private final Supplier<Settings> settings;
@@ -63,10 +65,10 @@ public final class CoinlandApi {
 
     private static ObjectNode record(Outbound.Answer answer) throws UnavailableException {
         if (answer.status() != 200) {
+            Duration pause =
+                    answer.status() == 429 ? Durations.max(answer.retryAfter(), LEAST_PAUSE) : answer.retryAfter();
             throw new UnavailableException(
-                    new Outcome.Failed(
-                            "Coinland's API answered HTTP " + answer.status(), answer.text(), answer.retryAfter()),
-                    answer.status());
+                    new Outcome.Failed("Coinland's API answered HTTP " + answer.status(), answer.text(), pause));
         }
         try {
             if (Json.read(answer.body()) instanceof ObjectNode record) {
@@ -89,25 +91,18 @@ public final class CoinlandApi {
     /** The API gave no record. That proves nothing about a payment, so the caller tries again. */
     public static final class UnavailableException extends Exception {
         private final transient Outcome.Failed failure;
-        private final int status;
 
         private UnavailableException(String result, String detail) {
-            this(new Outcome.Failed(result, detail), 0);
+            this(new Outcome.Failed(result, detail));
         }
 
-        private UnavailableException(Outcome.Failed failure, int status) {
+        private UnavailableException(Outcome.Failed failure) {
             super(failure.result());
             this.failure = failure;
-            this.status = status;
         }
 
         public Outcome.Failed failure() {
             return failure;
-        }
-
-        /** The HTTP status other than 200 that the API answered with, or 0. */
-        public int status() {
-            return status;
         }
     }
 }

@@ -5,10 +5,13 @@ import dev.darban.core.text.Json;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A payment as Coinland's API gave it. */
 public record Payment(String id, ObjectNode json) {
+    /** Bounded, so that no amount can make a comparison slow. */
+    public static final Pattern AMOUNT = Pattern.compile("\\d{1,40}(\\.\\d{1,40})?([eE][+-]?\\d{1,2})?");
 
     /** A payment with no status counts as completed, as in Coinland's guide. */
     public boolean isCompleted() {

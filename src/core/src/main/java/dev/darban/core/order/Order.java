@@ -1,0 +1,187 @@
+package dev.darban.core.order;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.darban.core.provider.coinland.Payment;
+import dev.darban.core.provider.coinland.Session;
+import dev.darban.core.text.Ids;
+import dev.darban.core.text.Json;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/**
+ * One order and every rule for deciding it. Each change may be made again with no further effect. Until it is
+ * registered, an order only collects what Coinland's API has said about its reference.
+ */
+public final class Order {
+    static final int MAX_SESSIONS = 50;
+    /** How often a record may lack what is needed before somebody is asked to look. */
+    static final int PATIENCE = 3;
+
+    private final String source;
+    private final String reference;
+
+    // The stored state, which OrderItem reads and writes.
+    Optional<Price> price = Optional.empty();
+    String token = "";
+    boolean cancelled;
+    long version;
+    Instant openedAt = Instant.EPOCH;
+    Instant nextCheck = Instant.EPOCH;
+    final Set<String> sessions = new TreeSet<>();
+    final Map<String, Session> expiries = new TreeMap<>();
+    final Map<String, Receipt> receipts = new LinkedHashMap<>();
+    final Map<String, Integer> doubts = new TreeMap<>();
+    final List<Notice> owed = new ArrayList<>();
+
+    /** A completed payment, which has its verdict once the order has a price. */
+    record Receipt(Payment payment, String sessionId, Optional<Verdict> verdict) {}
+
+    Order(String source, String reference) {
+        this.source = source;
+        this.reference = reference;
+    }
+
+    public String source() {
+        return source;
+    }
+
+    public String reference() {
+        return reference;
+    }
+
+    public Instant openedAt() {
+        return openedAt;
+    }
+
+    public OrderStatus status() {
+        if (has(Verdict.PAID)) {
+            return OrderStatus.PAID;
+        } else if (cancelled) {
+            return OrderStatus.CANCELLED;
+        } else if (doubts.containsValue(PATIENCE)) {
+            return OrderStatus.NEEDS_REVIEW;
+        } else if (has(Verdict.UNDERPAID)) {
+            return OrderStatus.UNDERPAID;
+        } else if (has(Verdict.MISMATCH)) {
+            return OrderStatus.MISMATCH;
+        }
+        return !sessions.isEmpty() && expiries.keySet().containsAll(sessions)
+                ? OrderStatus.EXPIRED
+                : OrderStatus.PENDING;
+    }
+
+    /** The order as its merchant sees it, in answers and in events. */
+    public ObjectNode describe() {
+        ObjectNode json = Json.object()
+                .put("reference_id", reference)
+                .put("source", source)
+                .put("status", status().label());
+        price.ifPresent(fixed -> json.put("currency", fixed.currency())
+                .put("total", fixed.total().toPlainString()));
+        sessions.forEach(json.putArray("session_ids")::add);
+        ArrayNode payments = json.putArray("payments");
+        receipts.values()
+                .forEach(receipt -> payments.addObject()
+                        .put("id", receipt.payment().id())
+                        .put("currency", receipt.payment().currency().orElseThrow())
+                        .put("amount", receipt.payment().amount().orElseThrow().toPlainString())
+                        .put("outcome", receipt.verdict().map(Verdict::label).orElse(null)));
+        return json;
+    }
+
+    boolean isRegistered() {
+        return price.isPresent();
+    }
+
+    boolean owes() {
+        return isRegistered() && !owed.isEmpty();
+    }
+
+    /** A cancelled or expired order can still have been paid. */
+    boolean isWorthChecking() {
+        return isRegistered() && !has(Verdict.PAID) && !sessions.isEmpty();
+    }
+
+    boolean hasPaymentFor(Session session) {
+        return session.paymentId()
+                .map(receipts::containsKey)
+                .orElseGet(() -> receipts.values().stream()
+                        .anyMatch(receipt -> receipt.sessionId().equals(session.id())));
+    }
+
+    /** Sets the price if there is none, adds the session, and decides what came before. */
+    void register(Price offered, Optional<String> sessionId, Instant now) {
+        boolean isNew = !isRegistered();
+        if (sessionId.map(sessions::add).orElse(false) || isNew) {
+            openedAt = now;
+        }
+        if (isNew) {
+            price = Optional.of(offered);
+            token = Ids.random();
+            List.copyOf(receipts.values()).forEach(this::judge);
+            expiries.values().stream().findFirst().ifPresent(this::announceIfExpired);
+        }
+    }
+
+    void cancel() {
+        cancelled = !has(Verdict.PAID);
+    }
+
+    /** @param payment completed, for this reference, and with every field that a decision needs */
+    void receive(Payment payment, String sessionId) {
+        doubts.remove(payment.id());
+        doubts.remove(sessionId);
+        Receipt receipt = new Receipt(payment, sessionId, Optional.empty());
+        if (receipts.putIfAbsent(payment.id(), receipt) == null && isRegistered()) {
+            judge(receipt);
+        }
+    }
+
+    void expire(Session session) {
+        if (sessions.size() < MAX_SESSIONS) {
+            sessions.add(session.id());
+        }
+        if (sessions.contains(session.id()) && expiries.putIfAbsent(session.id(), session) == null && isRegistered()) {
+            announceIfExpired(session);
+        }
+    }
+
+    /** Counts against a record that cannot be decided on, and asks for a review once patience has run out. */
+    void doubt(Notice review, int weight) {
+        int before = doubts.getOrDefault(review.about(), 0);
+        if (before < PATIENCE && !receipts.containsKey(review.about())) {
+            doubts.put(review.about(), Math.min(PATIENCE, before + weight));
+            if (before + weight >= PATIENCE) {
+                owed.add(review);
+            }
+        }
+    }
+
+    private void judge(Receipt receipt) {
+        Payment payment = receipt.payment();
+        Verdict verdict = cancelled
+                ? Verdict.NEEDS_REVIEW
+                : has(Verdict.PAID) ? Verdict.PAID_AGAIN : price.orElseThrow().judge(payment);
+        receipts.put(payment.id(), new Receipt(payment, receipt.sessionId(), Optional.of(verdict)));
+        Notice notice = Notice.of(verdict, verdict == Verdict.PAID ? "" : "payment " + payment.id(), payment);
+        owed.add(cancelled ? notice.because("the order was cancelled") : notice);
+    }
+
+    private void announceIfExpired(Session last) {
+        if (status() == OrderStatus.EXPIRED) {
+            owed.add(Notice.of(Verdict.EXPIRED, Ids.hash(sessions.toArray(String[]::new)), last));
+        }
+    }
+
+    private boolean has(Verdict verdict) {
+        return receipts.values().stream().anyMatch(receipt -> receipt.verdict().equals(Optional.of(verdict)));
+    }
+}

@@ -1,0 +1,77 @@
+package dev.darban.core.order;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.darban.core.provider.coinland.Payment;
+import dev.darban.core.provider.coinland.Session;
+import dev.darban.core.text.Json;
+import java.math.BigDecimal;
+import java.time.Instant;
+
+/** An order's stored form, as docs/storage.md describes it. */
+final class OrderItem {
+    private OrderItem() {}
+
+    static ObjectNode write(Order order) {
+        ObjectNode json = Json.object()
+                .put("source", order.source())
+                .put("reference", order.reference())
+                .put("token", order.token)
+                .put("cancelled", order.cancelled)
+                .put("version", order.version)
+                .put("opened", order.openedAt.toEpochMilli())
+                .put("next_check", order.nextCheck.toEpochMilli());
+        order.price.ifPresent(price -> json.put("currency", price.currency())
+                .put("total", price.total().toPlainString()));
+        order.sessions.forEach(id -> json.withArrayProperty("sessions").add(id));
+        order.expiries.forEach(
+                (id, session) -> json.withObjectProperty("expiries").set(id, session.json()));
+        order.receipts.forEach((id, receipt) -> json.withArrayProperty("payments")
+                .addObject()
+                .put("id", id)
+                .put("session", receipt.sessionId())
+                .put("verdict", receipt.verdict().map(Verdict::name).orElse(""))
+                .set("record", receipt.payment().json()));
+        order.doubts.forEach((about, count) -> json.withObjectProperty("doubts").put(about, count));
+        order.owed.forEach(notice -> json.withArrayProperty("owed")
+                .addObject()
+                .put("verdict", notice.verdict().name())
+                .put("about", notice.about())
+                .<ObjectNode>set("data", notice.data())
+                .set("evidence", notice.evidence()));
+        return json;
+    }
+
+    static Order read(JsonNode json) {
+        Order order =
+                new Order(json.path("source").asText(), json.path("reference").asText());
+        order.token = json.path("token").asText();
+        order.cancelled = json.path("cancelled").asBoolean();
+        order.version = json.path("version").asLong(0);
+        order.openedAt = Instant.ofEpochMilli(json.path("opened").asLong(0));
+        order.nextCheck = Instant.ofEpochMilli(json.path("next_check").asLong(0));
+        order.price = Json.scalar(json.path("total"))
+                .map(total -> new Price(json.path("currency").asText(), new BigDecimal(total)));
+        json.path("sessions").forEach(id -> order.sessions.add(id.asText()));
+        json.path("expiries")
+                .forEachEntry((id, record) -> order.expiries.put(id, new Session(id, (ObjectNode) record)));
+        for (JsonNode entry : json.path("payments")) {
+            Payment payment = new Payment(entry.path("id").asText(), entry.withObjectProperty("record"));
+            order.receipts.put(
+                    payment.id(),
+                    new Order.Receipt(
+                            payment,
+                            entry.path("session").asText(),
+                            Json.scalar(entry.path("verdict")).map(Verdict::valueOf)));
+        }
+        json.path("doubts").forEachEntry((about, count) -> order.doubts.put(about, count.asInt(0)));
+        for (JsonNode entry : json.path("owed")) {
+            order.owed.add(new Notice(
+                    Verdict.valueOf(entry.path("verdict").asText()),
+                    entry.path("about").asText(),
+                    entry.withObjectProperty("data"),
+                    entry.withObjectProperty("evidence")));
+        }
+        return order;
+    }
+}

@@ -1,0 +1,160 @@
+package dev.darban.core.order;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.darban.core.http.Form;
+import dev.darban.core.http.Request;
+import dev.darban.core.http.Response;
+import dev.darban.core.provider.coinland.Coinland;
+import dev.darban.core.settings.LiveSettings;
+import dev.darban.core.settings.Settings;
+import dev.darban.core.settings.Source;
+import dev.darban.core.telemetry.Log;
+import dev.darban.core.work.Backend;
+import java.net.URLDecoder;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Answers the merchant's server at {@code /orders/{reference_id}}. */
+public final class OrderRoutes {
+    public static final String PATH = "/orders/";
+    private static final Pattern REFERENCE = Pattern.compile("[^\\p{Cc}\\uFFFD]{1,256}");
+    private static final Pattern BEARER = Pattern.compile("(?i)^Bearer +");
+
+    private final Backend backend;
+    private final LiveSettings settings;
+    private final OrderBook book;
+
+    public OrderRoutes(Backend backend, LiveSettings settings) {
+        this.backend = backend;
+        this.settings = settings;
+        this.book = new OrderBook(backend);
+    }
+
+    public Response answer(Request request) {
+        if (!isAuthorised(request, settings.get()) && !isAuthorised(request, settings.fresh())) {
+            Log.warning("request.refused").with("reason", "wrong_orders_token").write();
+            return Response.error(401, "send DARBAN_ORDERS_TOKEN as a bearer token")
+                    .with("WWW-Authenticate", "Bearer");
+        }
+        try {
+            String reference = reference(request);
+            return switch (request.method()) {
+                case "PUT" -> register(request, reference, Registration.read(request.body()));
+                case "GET" -> show(200, request, find(request, reference));
+                case "DELETE" -> cancel(request, find(request, reference));
+                default -> Response.wrongMethod("GET, PUT, DELETE");
+            };
+        } catch (Rejection rejection) {
+            return rejection.response();
+        }
+    }
+
+    private Response register(Request request, String reference, Registration registration) {
+        List<String> sources = sources(registration.source().or(() -> sourceIn(request)));
+        AtomicBoolean isNew = new AtomicBoolean();
+        Order order = book.change(only(sources), reference, latest -> {
+            isNew.set(!latest.isRegistered());
+            Price price = registration
+                    .price()
+                    .or(() -> latest.price)
+                    .orElseThrow(() -> Rejection.of("currency and total", "are required"));
+            if (!latest.price.orElse(price).isSameAs(price)) {
+                throw new Rejection(409, "the order is registered with another currency or total");
+            }
+            latest.register(price, registration.sessionId(), backend.now());
+            if (latest.sessions.size() > Order.MAX_SESSIONS) {
+                throw Rejection.of("session_id", "is one too many: an order takes " + Order.MAX_SESSIONS);
+            }
+        });
+        if (order.owes()) {
+            new Checks(backend).request(order);
+        }
+        return show(isNew.get() ? 201 : 200, request, order);
+    }
+
+    private Response cancel(Request request, Order order) {
+        Order result = book.change(order.source(), order.reference(), Order::cancel);
+        return result.cancelled ? show(200, request, result) : Response.error(409, "the order has been paid");
+    }
+
+    private Order find(Request request, String reference) {
+        List<Order> found = sources(sourceIn(request)).stream()
+                .flatMap(source -> book.find(source, reference).stream())
+                .toList();
+        if (found.isEmpty()) {
+            throw new Rejection(404, "there is no order " + reference);
+        }
+        only(found.stream().map(Order::source).toList());
+        return found.get(0);
+    }
+
+    private Response show(int status, Request request, Order order) {
+        String origin = (settings.get().local() ? "http://" : "https://")
+                + request.headers().get("Host").orElse("");
+        return Response.json(status, order.describe().put("status_url", origin + StatusRoute.pathOf(order)))
+                .with("Cache-Control", "no-store");
+    }
+
+    /** The source {@code coinland} always exists, so beside others it counts only once it has a secret. */
+    private List<String> sources(Optional<String> named) {
+        Settings current = named.flatMap(settings.get()::source).isPresent() || named.isEmpty()
+                ? settings.get()
+                : settings.fresh();
+        List<Source> all = current.sources().values().stream()
+                .filter(source -> source.provider().name().equals(Coinland.NAME))
+                .toList();
+        List<String> meant = all.stream()
+                .filter(source -> named.map(source.name()::equalsIgnoreCase)
+                        .orElse(all.size() == 1
+                                || !source.name().equals(Coinland.NAME)
+                                || !source.secrets().isEmpty()))
+                .map(Source::name)
+                .toList();
+        if (meant.isEmpty()) {
+            throw Rejection.of("source", "must name a Coinland source");
+        }
+        return meant;
+    }
+
+    private static String only(List<String> sources) {
+        if (sources.size() > 1) {
+            throw Rejection.of("source", "is required, as one of " + String.join(", ", sources));
+        }
+        return sources.get(0);
+    }
+
+    private static Optional<String> sourceIn(Request request) {
+        try {
+            return Form.parse(request.query()).getOrDefault("source", List.of()).stream()
+                    .findFirst();
+        } catch (IllegalArgumentException brokenEscape) {
+            throw Rejection.of("the query", "has a broken percent escape");
+        }
+    }
+
+    private static String reference(Request request) {
+        try {
+            String reference =
+                    URLDecoder.decode(request.path().substring(PATH.length()).replace("+", "%2B"), UTF_8);
+            if (!REFERENCE.matcher(reference).matches()) {
+                throw Rejection.of("reference_id", "must be 1 to 256 characters of UTF-8, with no control characters");
+            }
+            return reference;
+        } catch (IllegalArgumentException brokenEscape) {
+            throw Rejection.of("reference_id", "has a broken percent escape; write a percent sign as %25");
+        }
+    }
+
+    private static boolean isAuthorised(Request request, Settings current) {
+        Matcher bearer = BEARER.matcher(request.headers().get("Authorization").orElse(""));
+        if (!bearer.find()) {
+            return false;
+        }
+        String token = bearer.replaceFirst("");
+        return current.ordersTokens().stream().anyMatch(known -> known.matches(token));
+    }
+}
