@@ -1,7 +1,5 @@
 package dev.darban.cli.dev;
 
-import java.nio.file.StandardOpenOption;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -19,6 +17,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -43,12 +42,13 @@ final class Feed {
     }
 
     Consumer<String> of(Path logFile) throws IOException {
-        PrintWriter log = new PrintWriter(Files.newBufferedWriter(logFile, StandardOpenOption.CREATE, StandardOpenOption.APPEND), true);
+        PrintWriter log = new PrintWriter(
+                Files.newBufferedWriter(logFile, StandardOpenOption.CREATE, StandardOpenOption.APPEND), true);
         return line -> {
             if (!line.contains("\"step\":\"sweep.done\"") && !line.contains("\"step\":\"reconcile.age\"")) {
-    log.println(line);
-            describe(line).ifPresent(text -> terminal.line(TIME.format(Instant.now()) + "  " + text));
-}
+                log.println(line);
+                describe(line).ifPresent(text -> terminal.line(TIME.format(Instant.now()) + "  " + text));
+            }
         };
     }
 
@@ -82,8 +82,9 @@ final class Feed {
         String step = json.path("step").asText(json.path("level").asText());
         boolean delivered =
                 step.equals("task.done") && json.path("task").asText().startsWith(Dispatch.DESTINATION);
-        boolean idleRound = step.startsWith("reconcile.") && json.path("checked").asLong(0) == 0;
-if (idleRound || (step.equals("task.done") && !delivered)) {
+        boolean idleRound =
+                step.startsWith("reconcile.") && json.path("checked").asLong(0) == 0;
+        if (idleRound || (step.equals("task.done") && !delivered)) {
             return Optional.empty();
         }
         String about = json.has("id") ? "" : json.path("correlation_id").asText();

@@ -1,5 +1,5 @@
 package dev.darban.core.http;
 
-/** A request as API Gateway hands it over: path and query still percent-encoded, the body as its raw bytes. */
+/** A request as API Gateway hands it over: the query still percent-encoded, and the body as its raw bytes. */
 @SuppressWarnings("ArrayRecordComponent")
 public record Request(String method, String path, String query, Headers headers, byte[] body) {}

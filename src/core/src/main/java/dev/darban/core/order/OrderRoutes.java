@@ -54,7 +54,7 @@ public final class OrderRoutes {
     }
 
     private Response register(Request request, String reference, Registration registration) {
-        List<String> sources = sources(registration.source().or(() -> sourceIn(request)));
+        List<String> sources = sources(registration.source().or(() -> parameter(request, "source")));
         AtomicBoolean isNew = new AtomicBoolean();
         Order order = book.change(only(sources), reference, latest -> {
             isNew.set(!latest.isRegistered());
@@ -82,7 +82,7 @@ public final class OrderRoutes {
     }
 
     private Order find(Request request, String reference) {
-        List<Order> found = sources(sourceIn(request)).stream()
+        List<Order> found = sources(parameter(request, "source")).stream()
                 .flatMap(source -> book.find(source, reference).stream())
                 .toList();
         if (found.isEmpty()) {
@@ -127,9 +127,9 @@ public final class OrderRoutes {
         return sources.get(0);
     }
 
-    private static Optional<String> sourceIn(Request request) {
+    private static Optional<String> parameter(Request request, String name) {
         try {
-            return Form.parse(request.query()).getOrDefault("source", List.of()).stream()
+            return Form.parse(request.query()).getOrDefault(name, List.of()).stream()
                     .findFirst();
         } catch (IllegalArgumentException brokenEscape) {
             throw Rejection.of("the query", "has a broken percent escape");
@@ -137,15 +137,20 @@ public final class OrderRoutes {
     }
 
     private static String reference(Request request) {
+        String inPath = request.path().substring(PATH.length());
+        String reference = inPath.isEmpty() ? parameter(request, "reference_id").orElse("") : decoded(inPath);
+        if (!REFERENCE.matcher(reference).matches()) {
+            throw Rejection.of("reference_id", "must be 1 to 256 characters of UTF-8, with no control characters");
+        }
+        return reference;
+    }
+
+    /** API Gateway is reported to decode the path itself, so one that cannot be decoded is taken as it is. */
+    private static String decoded(String path) {
         try {
-            String reference =
-                    URLDecoder.decode(request.path().substring(PATH.length()).replace("+", "%2B"), UTF_8);
-            if (!REFERENCE.matcher(reference).matches()) {
-                throw Rejection.of("reference_id", "must be 1 to 256 characters of UTF-8, with no control characters");
-            }
-            return reference;
-        } catch (IllegalArgumentException brokenEscape) {
-            throw Rejection.of("reference_id", "has a broken percent escape; write a percent sign as %25");
+            return URLDecoder.decode(path.replace("+", "%2B"), UTF_8);
+        } catch (IllegalArgumentException alreadyDecoded) {
+            return path;
         }
     }
 

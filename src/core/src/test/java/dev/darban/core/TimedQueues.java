@@ -1,0 +1,140 @@
+package dev.darban.core;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.darban.core.work.Received;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.sqs.SqsClient;
+import software.amazon.awssdk.services.sqs.model.ChangeMessageVisibilityRequest;
+import software.amazon.awssdk.services.sqs.model.ChangeMessageVisibilityResponse;
+import software.amazon.awssdk.services.sqs.model.GetQueueAttributesRequest;
+import software.amazon.awssdk.services.sqs.model.GetQueueAttributesResponse;
+import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
+import software.amazon.awssdk.services.sqs.model.SendMessageRequest;
+import software.amazon.awssdk.services.sqs.model.SendMessageResponse;
+
+/** SQS under the test's clock, so that a day of back-off takes no time. It enforces the limits that ElasticMQ does not. */
+public final class TimedQueues implements SqsClient {
+    static final String WORK = "http://127.0.0.1/0/work";
+    private static final String DEAD = "http://127.0.0.1/0/dead";
+    private static final Duration VISIBILITY = Duration.ofMinutes(6);
+
+    public volatile boolean down;
+    private final InstantSource clock;
+    private final Map<String, Waiting> work = new LinkedHashMap<>();
+    private final Map<String, List<String>> others = new HashMap<>();
+    private int sent;
+
+    private record Waiting(String body, Instant visibleAt, int receives) {}
+
+    TimedQueues(InstantSource clock) {
+        this.clock = clock;
+    }
+
+    public synchronized int size() {
+        return work.size();
+    }
+
+    public synchronized void forget() {
+        work.clear();
+    }
+
+    public synchronized void add(String body) {
+        work.put("m" + sent++, new Waiting(body, clock.instant(), 0));
+    }
+
+    public synchronized List<String> bodies(String url) {
+        return url.equals(WORK)
+                ? work.values().stream().map(Waiting::body).toList()
+                : List.copyOf(others.getOrDefault(url, List.of()));
+    }
+
+    public List<String> deadLetters() {
+        return bodies(DEAD);
+    }
+
+    /** As the AWS console's redrive does. */
+    public synchronized void moveDeadLettersBack() {
+        others.remove(DEAD).forEach(this::add);
+    }
+
+    synchronized List<Received> receive() {
+        List<Received> batch = work.entrySet().stream()
+                .filter(each -> !each.getValue().visibleAt().isAfter(clock.instant()))
+                .limit(10)
+                .map(each -> new Received(
+                        each.getKey(),
+                        each.getKey(),
+                        each.getValue().body(),
+                        each.getValue().receives() + 1))
+                .toList();
+        batch.forEach(message -> work.put(
+                message.id(), new Waiting(message.body(), clock.instant().plus(VISIBILITY), message.receiveCount())));
+        return batch;
+    }
+
+    synchronized void deleteAllBut(List<Received> batch, List<String> kept) {
+        batch.stream().map(Received::id).filter(id -> !kept.contains(id)).forEach(work::remove);
+    }
+
+    synchronized Optional<Instant> nextVisible() {
+        return work.values().stream().map(Waiting::visibleAt).min(Comparator.naturalOrder());
+    }
+
+    @Override
+    public synchronized SendMessageResponse sendMessage(SendMessageRequest request) {
+        if (down) {
+            throw SdkException.create("SQS is down", null);
+        }
+        int delay = requireNonNullElse(request.delaySeconds(), 0);
+        assertThat(delay).isBetween(0, 900);
+        assertThat(request.messageBody().getBytes(UTF_8).length).isBetween(1, 256 * 1024);
+        if (request.queueUrl().equals(WORK)) {
+            work.put(
+                    "m" + sent++,
+                    new Waiting(request.messageBody(), clock.instant().plusSeconds(delay), 0));
+        } else {
+            others.computeIfAbsent(request.queueUrl(), url -> new ArrayList<>()).add(request.messageBody());
+        }
+        return SendMessageResponse.builder().build();
+    }
+
+    @Override
+    public synchronized ChangeMessageVisibilityResponse changeMessageVisibility(
+            ChangeMessageVisibilityRequest request) {
+        assertThat(request.visibilityTimeout()).isBetween(0, 12 * 3600 - 60);
+        work.computeIfPresent(
+                request.receiptHandle(),
+                (id, old) -> new Waiting(
+                        old.body(), clock.instant().plusSeconds(request.visibilityTimeout()), old.receives()));
+        return ChangeMessageVisibilityResponse.builder().build();
+    }
+
+    @Override
+    public GetQueueAttributesResponse getQueueAttributes(GetQueueAttributesRequest request) {
+        return GetQueueAttributesResponse.builder()
+                .attributes(
+                        Map.of(QueueAttributeName.REDRIVE_POLICY, "{\"deadLetterTargetArn\":\"arn:aws:sqs:r:0:dead\"}"))
+                .build();
+    }
+
+    @Override
+    public String serviceName() {
+        return SERVICE_NAME;
+    }
+
+    @Override
+    public void close() {}
+}

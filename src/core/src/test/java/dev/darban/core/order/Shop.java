@@ -1,0 +1,87 @@
+package dev.darban.core.order;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.darban.core.Rig;
+import dev.darban.core.http.Response;
+import dev.darban.core.text.Ids;
+import dev.darban.core.text.Json;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+
+/** A merchant and Coinland, as an order's tests see them. */
+record Shop(Rig rig) {
+    Response call(String method, String reference, String json) {
+        return rig.request(
+                method,
+                "/orders/" + reference,
+                Map.of("Authorization", "Bearer " + Rig.TOKEN, "Host", "shop"),
+                Rig.bytes(json));
+    }
+
+    Response register(String reference, String session) {
+        return call("PUT", reference, "{'currency':'USDT','total':'25.00','session_id':'" + session + "'}");
+    }
+
+    JsonNode order(String reference) {
+        return Json.readTrusted(call("GET", reference, "").body());
+    }
+
+    String status(String reference) {
+        return order(reference).path("status").asText();
+    }
+
+    Response poll(String reference) {
+        return rig.request(
+                "GET", URI.create(order(reference).path("status_url").asText()).getPath(), Map.of(), new byte[0]);
+    }
+
+    void opens(String reference, String session) {
+        rig.remote.session(session, "{'status':'open','reference_id':'" + reference + "'}");
+    }
+
+    /** Coinland takes the payment {@code pay-SESSION}, and tells nobody yet. */
+    void pays(String reference, String session, String currency, String amount) {
+        rig.remote.payment(
+                "pay-" + session,
+                "{'reference_id':'%s','currency':'%s','amount':%s}".formatted(reference, currency, amount));
+        rig.remote.session(
+                session,
+                "{'status':'completed','reference_id':'%s','payment_id':'pay-%s'}".formatted(reference, session));
+    }
+
+    void expires(String reference, String session) {
+        rig.remote.session(session, "{'status':'expired','reference_id':'" + reference + "'}");
+    }
+
+    /** Each webhook has an event id of its own. */
+    void webhook(String type, String reference, String session) {
+        rig.post(
+                "coinland",
+                "{'event_id':'%s','type':'%s','reference_id':'%s','session_id':'%s','payment_id':'pay-%s','amount':'999'}"
+                        .formatted(Ids.random(), type, reference, session, session));
+    }
+
+    void hearsOfPayment(String reference, String session) {
+        webhook("payment.completed", reference, session);
+        rig.drain();
+    }
+
+    void hearsOfExpiry(String reference, String session) {
+        expires(reference, session);
+        webhook("session.expired", reference, session);
+        rig.drain();
+    }
+
+    void reconcile() {
+        Round.request(rig.backend);
+        rig.tick();
+    }
+
+    List<String> outcomes() {
+        return rig.inbox.typesSeen().stream()
+                .filter(type -> type.startsWith("coinland.order."))
+                .map(type -> type.substring("coinland.order.".length()))
+                .toList();
+    }
+}

@@ -1,0 +1,150 @@
+package dev.darban.core.provider.meta;
+
+import static dev.darban.core.provider.meta.Bodies.edit;
+import static dev.darban.core.provider.meta.Bodies.messages;
+import static dev.darban.core.provider.meta.Bodies.messaging;
+import static dev.darban.core.provider.meta.Bodies.revoke;
+import static dev.darban.core.provider.meta.Bodies.status;
+import static dev.darban.core.provider.meta.Bodies.text;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.darban.core.Rig;
+import dev.darban.core.Worker;
+import dev.darban.core.concurrent.Parallel;
+import dev.darban.core.work.Received;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.ShrinkingMode;
+
+class MessageLifeTest {
+    enum Product {
+        WHATSAPP,
+        MESSENGER,
+        INSTAGRAM
+    }
+
+    /** A message that is edited twice, reacted to twice and read; the last step deletes it. */
+    private static List<String> life(Product product) {
+        if (product == Product.WHATSAPP) {
+            String reaction =
+                    "{'from':'98912','id':'r%d','timestamp':'%<d','type':'reaction','reaction':{'message_id':'m','emoji':'%s'}}";
+            return List.of(
+                    messages(text("m", "first")),
+                    messages(edit("m", "second", 200)),
+                    messages(edit("m", "last", 300)),
+                    messages(reaction.formatted(400, "😮")),
+                    messages(reaction.formatted(500, "👍")),
+                    status("m", "sent"),
+                    status("m", "delivered"),
+                    status("m", "read"),
+                    messages(revoke("m")));
+        }
+        String object = product == Product.MESSENGER ? "page" : "instagram";
+        List<String> steps = List.of(
+                "'message':{'mid':'m','text':'first'}",
+                "'message_edit':{'mid':'m','num_edit':1,'text':'second'}",
+                "'message_edit':{'mid':'m','num_edit':2,'text':'last'}",
+                "'message_edit':{'mid':'m','num_edit':0}",
+                "'reaction':{'mid':'m','action':'react','emoji':'😮'}",
+                "'reaction':{'mid':'m','action':'react','emoji':'👍'}",
+                "'delivery':{'mids':['m'],'watermark':9}",
+                "'read':{'mid':'m'}",
+                "'message':{'mid':'m','is_deleted':true}");
+        return IntStream.range(0, steps.size())
+                .mapToObj(n -> messaging(object, 100 + n, steps.get(n)))
+                .toList();
+    }
+
+    private static JsonNode newestState(List<JsonNode> events) {
+        return Collections.max(
+                        events,
+                        Comparator.comparing(
+                                event -> event.at("/subject/version").asLong(0)))
+                .at("/subject/state");
+    }
+
+    @Property(tries = 60, seed = "4", shrinking = ShrinkingMode.OFF)
+    void anyOrderRepetitionAndConcurrencyEndsInTheSameState(
+            @ForAll Product product, @ForAll boolean deleted, @ForAll long seed) {
+        Random random = new Random(seed);
+        List<String> life = life(product).subList(0, deleted ? 9 : 8);
+        List<String> arrivals = new ArrayList<>(life);
+        random.ints(4, 0, life.size()).forEach(pick -> arrivals.add(life.get(pick) + " "));
+        Collections.shuffle(arrivals, random);
+        Rig rig = new Rig();
+        for (String body : arrivals) {
+            rig.post("meta", body);
+            if (random.nextInt(3) == 0) {
+                rig.drain();
+            }
+        }
+        List<JsonNode> events = rig.drain();
+
+        assertThat(events).hasSameSizeAs(life);
+        String reactor = product == Product.WHATSAPP
+                ? "whatsapp:phone:98912"
+                : product.name().toLowerCase(Locale.ROOT) + ":user:55";
+        assertThat(newestState(events))
+                .isEqualTo(Rig.json(
+                        "{'type':'text','direction':'inbound','sent_at':'1970-01-01T00:01:40Z','edited':true,'status':'read','reactions':{'"
+                                + reactor + "':'👍'}," + (deleted ? "'deleted':true}" : "'text':'last'}")));
+    }
+
+    @Example
+    void aLateOriginalIsDeliveredAsStaleWithTheEditedText() {
+        Rig rig = new Rig();
+        rig.post("meta", messages(edit("m", "new", 200)));
+        rig.drain();
+        rig.post("meta", messages(text("m", "old")));
+        assertThat(rig.drain())
+                .extracting(
+                        event -> event.path("stale").asBoolean(),
+                        event -> event.at("/subject/state/text").asText())
+                .containsExactly(tuple(false, "new"), tuple(true, "new"));
+    }
+
+    @Example
+    void aFailureIsKeptBesideTheRank() {
+        Rig rig = new Rig();
+        Stream.of("failed", "delivered", "sent", "novel").forEach(status -> rig.post("meta", status("m", status)));
+        assertThat(newestState(rig.drain()))
+                .isEqualTo(Rig.json("{'status':'delivered','failed':true,'other_statuses':{'novel':true}}"));
+    }
+
+    @Example
+    void theVersionGrowsAcrossExpiry() {
+        Rig rig = new Rig();
+        rig.post("meta", messages(text("m", "x"), edit("m", "y", 200)));
+        rig.drain();
+        rig.advance(Duration.ofDays(31));
+        rig.expireItems();
+        rig.post("meta", messages(revoke("m")));
+        assertThat(newestState(rig.drain())).isEqualTo(Rig.json("{'deleted':true}"));
+    }
+
+    @Example
+    void separateWorkersLoseNoUpdate() {
+        Rig rig = new Rig();
+        Parallel.each(IntStream.range(0, 12).boxed().toList(), 12, n -> {
+            Worker worker = new Worker(rig.backend, rig.queues, List.of(rig.inbox), new Random(n));
+            String delivery =
+                    rig.post("meta", status("m", "novel" + n)).headers().get("X-Correlation-Id");
+            worker.consume(
+                    List.of(new Received("m", "m", "{\"v\":1,\"job\":\"" + delivery + "\"}", 1)),
+                    rig.now().plusSeconds(60));
+        });
+        assertThat(newestState(rig.inbox.events()).path("other_statuses")).hasSize(12);
+    }
+}
