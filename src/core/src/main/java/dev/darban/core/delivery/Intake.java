@@ -69,6 +69,7 @@ public final class Intake {
                         Response.error(source.provider().refusedStatus(), why.label()),
                         refusal(why.label(), source).countBy(Metric.SIGNATURE_FAILURES, "reason"),
                         true))
+                .or(() -> source.provider().challenge(request.body()).map(challenge -> greet(source, challenge)))
                 .orElse(new Verified(source));
     }
 
@@ -80,9 +81,7 @@ public final class Intake {
         try {
             return handshake
                     .answer(Form.parse(request.query()), source.verifyToken().get())
-                    .<Verdict>map(challenge -> new Greeted(
-                            Response.text(200, challenge),
-                            Log.step("handshake.answered").with("source", source.name())))
+                    .map(challenge -> greet(source, challenge))
                     .orElseGet(() -> new Refused(forbidden, refusal("wrong_verify_token", source), true));
         } catch (IllegalArgumentException brokenEscape) {
             return new Refused(forbidden, refusal("malformed_query", source), false);
@@ -112,6 +111,11 @@ public final class Intake {
                     .write();
             return Response.unavailable().with(Response.CORRELATION_ID, label.id());
         }
+    }
+
+    private static Verdict greet(Source source, String challenge) {
+        return new Greeted(
+                Response.text(200, challenge), Log.step("handshake.answered").with("source", source.name()));
     }
 
     private static Log refusal(String reason) {

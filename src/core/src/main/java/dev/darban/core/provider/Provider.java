@@ -36,6 +36,11 @@ public interface Provider {
         return Optional.empty();
     }
 
+    /** The text to answer a signed POST with, if the provider is only checking its endpoint. */
+    default Optional<String> challenge(byte[] verifiedBody) {
+        return Optional.empty();
+    }
+
     /** The same facts in the same order for the same delivery, since a split resumes by position. */
     List<Fact> split(Delivery delivery) throws UnreadableException;
 

@@ -44,11 +44,11 @@ public record Settings(
                 DestinationSettings.readAll(values.under("DESTINATIONS"), local),
                 values.under("ORDERS").secrets("TOKEN", token -> {}),
                 new Backoff(
-                        values.parsed("RETRY_BASE", Settings::positive).orElse(Duration.ofSeconds(5)),
-                        values.parsed("RETRY_MAX_DELAY", Settings::positive).orElse(Duration.ofHours(4)),
+                        values.parsed("RETRY_BASE", Durations::positive).orElse(Duration.ofSeconds(5)),
+                        values.parsed("RETRY_MAX_DELAY", Durations::positive).orElse(Duration.ofHours(4)),
                         values.parsed("RETRY_MAX_ATTEMPTS", Settings::attempts).orElse(20)),
                 values.parsed("RETENTION", Settings::retention).orElse(Duration.ofDays(30)),
-                values.parsed("SWEEP_AFTER", Settings::positive).orElse(Duration.ofMinutes(2)),
+                values.parsed("SWEEP_AFTER", Durations::positive).orElse(Duration.ofMinutes(2)),
                 local,
                 values.unread());
         if (!values.problems().isEmpty()) {
@@ -59,14 +59,6 @@ public record Settings(
 
     public Optional<Source> source(String name) {
         return Optional.ofNullable(sources.get(name.toLowerCase(Locale.ROOT)));
-    }
-
-    private static Duration positive(String text) {
-        Duration duration = Durations.parse(text);
-        if (duration.isZero()) {
-            throw new IllegalArgumentException("must be more than zero");
-        }
-        return duration;
     }
 
     private static Duration retention(String text) {

@@ -62,6 +62,15 @@ public final class Values {
         return checked(name, text(name), parser);
     }
 
+    /** The choice that the value names, in any letter case. */
+    public <T> Optional<T> oneOf(String name, Map<String, T> choices) {
+        return parsed(
+                name,
+                text -> Optional.ofNullable(choices.get(text.toLowerCase(Locale.ROOT)))
+                        .orElseThrow(() -> new IllegalArgumentException(
+                                "must be one of: " + String.join(" ", new TreeSet<>(choices.keySet())))));
+    }
+
     public String required(String name, String purpose) {
         return text(name).orElseGet(() -> {
             problem(name, "is not set: " + purpose);

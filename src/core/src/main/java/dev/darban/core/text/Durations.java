@@ -29,6 +29,14 @@ public final class Durations {
         return Duration.of(Long.parseLong(form.group(1)), requireNonNull(UNITS.get(form.group(2))));
     }
 
+    public static Duration positive(String text) {
+        Duration duration = parse(text);
+        if (duration.isZero()) {
+            throw new IllegalArgumentException("must be more than zero");
+        }
+        return duration;
+    }
+
     public static Duration min(Duration first, Duration second) {
         return first.compareTo(second) <= 0 ? first : second;
     }

@@ -12,7 +12,7 @@ final class DeadLetter {
     private DeadLetter() {}
 
     static String write(Job job, String reason, Optional<byte[]> payload) {
-        ObjectNode letter = Message.naming(job.id());
+        ObjectNode letter = Ticket.naming(job.id());
         letter.putObject("dead")
                 .put("round", job.ledger().round())
                 .put("reason", reason)

@@ -73,15 +73,15 @@ public final class QueueConsumer {
      * @return when the message should come back; empty if it has served its purpose
      */
     private Optional<Instant> handle(Received received, Instant deadline, Predicate<Suspect> defer) {
-        Message message;
+        Ticket ticket;
         try {
-            message = Message.parse(received.body());
+            ticket = Ticket.parse(received.body());
         } catch (UnreadableException e) {
             return reject(received, e);
         }
-        Work work = requireNonNull(works.get(Kind.of(message.jobId()).orElseThrow()));
+        Work work = requireNonNull(works.get(Kind.of(ticket.jobId()).orElseThrow()));
         while (true) {
-            Job job = load(message).orElse(null);
+            Job job = load(ticket).orElse(null);
             if (job == null || !(job.status() instanceof Status.Pending pending)) {
                 return Optional.empty();
             }
@@ -99,11 +99,11 @@ public final class QueueConsumer {
     }
 
     /** A dead letter that was moved back revives the job whose death it reports. */
-    private Optional<Job> load(Message message) {
-        return backend.jobs().find(message.jobId()).flatMap(job -> {
+    private Optional<Job> load(Ticket ticket) {
+        return backend.jobs().find(ticket.jobId()).flatMap(job -> {
             boolean revives = job.state() == State.DEAD
-                    && message.deadRound().equals(Optional.of(job.ledger().round()));
-            return revives ? new Replay(backend).reopen(job, task -> false).or(() -> load(message)) : Optional.of(job);
+                    && ticket.deadRound().equals(Optional.of(job.ledger().round()));
+            return revives ? new Replay(backend).reopen(job, task -> false).or(() -> load(ticket)) : Optional.of(job);
         });
     }
 

@@ -35,7 +35,7 @@ public final class WorkQueue {
 
     public void send(String jobId, Duration delay) {
         client.sendMessage(request -> request.queueUrl(url.get())
-                .messageBody(Json.text(Message.naming(jobId)))
+                .messageBody(Json.text(Ticket.naming(jobId)))
                 .delaySeconds(seconds(delay, MAX_DELAY)));
     }
 

@@ -13,6 +13,7 @@ import dev.darban.core.Rig;
 import dev.darban.core.provider.Fact;
 import dev.darban.core.text.Json;
 import dev.darban.core.text.UnreadableException;
+import dev.darban.core.work.State;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -172,7 +173,7 @@ class BatchTest {
             rig.post("meta", "id", Json.bytes(body));
             rig.drain();
             assertThat(rig.inbox.typesSeen()).anyMatch(type -> type.matches("meta\\.whatsapp\\.(?!unknown|error).+"));
-assertThat(rig.jobs(State.DEAD)).isEmpty();
+            assertThat(rig.jobs(State.DEAD)).isEmpty();
         });
     }
 }
