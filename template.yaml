@@ -2,6 +2,47 @@ AWSTemplateFormatVersion: "2010-09-09"
 Transform: AWS::Serverless-2016-10-31
 Description: Darban, a webhook receiver that loses nothing
 
+Parameters:
+  DestinationUrl:
+    Type: String
+    Default: ""
+    AllowedPattern: "(https://[!-~]+)?"
+    ConstraintDescription: must be empty or start with https://
+    Description: The https URL that gets the events. Leave it empty to read them from the output queue.
+  AlarmEmail:
+    Type: String
+    Default: ""
+    Description: The address that gets the alarms, once it has confirmed its subscription.
+  DestinationQueueArns:
+    Type: CommaDelimitedList
+    Default: ""
+    Description: The ARNs of your own queues that the worker may send events to.
+  RetentionDays:
+    Type: Number
+    Default: 30
+    MinValue: 8
+    Description: How long finished work is kept. Meta retries for seven days.
+  LogRetentionDays:
+    Type: Number
+    Default: 30
+    AllowedValues: [7, 14, 30, 60, 90, 180, 365]
+  WorkerConcurrency:
+    Type: Number
+    Default: 5
+    MinValue: 2
+    MaxValue: 1000
+    Description: The most workers that run at once. A new account allows ten functions in all.
+  RequestsPerSecond:
+    Type: Number
+    Default: 1000
+    MinValue: 1
+    Description: Webhooks above this rate get a 429, which providers retry.
+
+Conditions:
+  HasDestinationUrl: !Not [!Equals [!Ref DestinationUrl, ""]]
+  HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
+  HasDestinationQueues: !Not [!Equals [!Join ["", !Ref DestinationQueueArns], ""]]
+
 Globals:
   Function:
     Runtime: provided.al2023
@@ -12,10 +53,25 @@ Globals:
       Variables:
         DARBAN_TABLE: !Ref Table
         DARBAN_QUEUE_URL: !Ref Queue
+        DARBAN_RETENTION: !Sub "${RetentionDays}d"
 
 Resources:
   Api:
     Type: AWS::Serverless::HttpApi
+    Properties:
+      DefaultRouteSettings:
+        ThrottlingRateLimit: !Ref RequestsPerSecond
+        ThrottlingBurstLimit: !Ref RequestsPerSecond
+      # Customers' browsers have a limit of their own, so that they cannot crowd out webhooks.
+      RouteSettings:
+        "ANY /order-status/{token}": {ThrottlingRateLimit: 200, ThrottlingBurstLimit: 200}
+      # No path and no query: those hold the status URLs' tokens and Meta's verify token.
+      AccessLogSettings:
+        DestinationArn: !GetAtt AccessLog.Arn
+        Format: >-
+          {"time":"$context.requestTime","request_id":"$context.requestId","ip":"$context.identity.sourceIp",
+          "method":"$context.httpMethod","route":"$context.routeKey","status":"$context.status",
+          "millis":"$context.responseLatency","error":"$context.integrationErrorMessage"}
 
   Receiver:
     Type: AWS::Serverless::Function
@@ -23,14 +79,21 @@ Resources:
       CodeUri: src/receiver/target/function.zip
       MemorySize: 512
       Timeout: 10
-      Policies:
-        - DynamoDBWritePolicy: {TableName: !Ref Table}
-        - SQSSendMessagePolicy: {QueueName: !GetAtt Queue.QueueName}
+      Role: !GetAtt ReceiverRole.Arn
+      LoggingConfig: {LogGroup: !Ref ReceiverLog}
+      Environment:
+        Variables:
+          DARBAN_SECRET_ID: !Ref ReceiverSecret
       Events:
-        Requests:
+        Webhooks:
           Type: HttpApi
-          Properties:
-            ApiId: !Ref Api
+          Properties: {ApiId: !Ref Api, Method: ANY, Path: "/webhooks/{source}"}
+        OrderStatus:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: ANY, Path: "/order-status/{token}"}
+        Others:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api}
 
   Worker:
     Type: AWS::Serverless::Function
@@ -38,11 +101,13 @@ Resources:
       CodeUri: src/worker/target/function.zip
       MemorySize: 1024
       Timeout: 60
-      Policies:
-        - DynamoDBCrudPolicy: {TableName: !Ref Table}
-        - SQSPollerPolicy: {QueueName: !GetAtt Queue.QueueName}
-        - SQSSendMessagePolicy: {QueueName: !GetAtt Queue.QueueName}
-        - SQSSendMessagePolicy: {QueueName: !GetAtt DeadLetterQueue.QueueName}
+      Role: !GetAtt WorkerRole.Arn
+      LoggingConfig: {LogGroup: !Ref WorkerLog}
+      Environment:
+        Variables:
+          DARBAN_SECRET_ID: !Ref WorkerSecret
+          DARBAN_DESTINATIONS_APP_URL: !Ref DestinationUrl
+          DARBAN_DESTINATIONS_OUTPUT_QUEUE_URL: !If [HasDestinationUrl, "", !Ref OutputQueue]
       Events:
         Messages:
           Type: SQS
@@ -50,6 +115,7 @@ Resources:
             Queue: !GetAtt Queue.Arn
             BatchSize: 10
             FunctionResponseTypes: [ReportBatchItemFailures]
+            ScalingConfig: {MaximumConcurrency: !Ref WorkerConcurrency}
         Tick:
           Type: Schedule
           Properties:
@@ -94,6 +160,7 @@ Resources:
     Type: AWS::SQS::Queue
     Properties:
       SqsManagedSseEnabled: true
+      # A redriven message keeps its age, so this is well under the dead-letter queue's.
       MessageRetentionPeriod: 345600
       # Six times the worker's timeout, as AWS advises.
       VisibilityTimeout: 360
@@ -106,3 +173,413 @@ Resources:
     Properties:
       SqsManagedSseEnabled: true
       MessageRetentionPeriod: 1209600
+
+  OutputQueue:
+    Type: AWS::SQS::Queue
+    DeletionPolicy: Retain
+    UpdateReplacePolicy: Retain
+    Properties:
+      SqsManagedSseEnabled: true
+      MessageRetentionPeriod: 1209600
+
+  # `darban secrets` fills these two. Editing a SecretString here would overwrite what it has stored.
+  ReceiverSecret:
+    Type: AWS::SecretsManager::Secret
+    Properties:
+      SecretString: "{}"
+
+  WorkerSecret:
+    Type: AWS::SecretsManager::Secret
+    Properties:
+      SecretString: "{}"
+
+  ReceiverRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: "sts:AssumeRole"}]
+      Policies:
+        - PolicyName: darban
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: ["logs:CreateLogStream", "logs:PutLogEvents"]
+                Resource: [!GetAtt ReceiverLog.Arn]
+              - Effect: Allow
+                Action: ["secretsmanager:GetSecretValue"]
+                Resource: [!Ref ReceiverSecret]
+              - Effect: Allow
+                Action: ["dynamodb:PutItem"]
+                Resource: [!GetAtt Table.Arn]
+                Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": [dlv_*, pce_*, ord_*, chk_*]}}
+              - Effect: Allow
+                Action: ["dynamodb:GetItem"]
+                Resource: [!GetAtt Table.Arn]
+                Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": [pce_*, ord_*, chk_*, warm_up]}}
+              - Effect: Allow
+                Action: ["sqs:SendMessage", "sqs:GetQueueAttributes"]
+                Resource: [!GetAtt Queue.Arn]
+
+  WorkerRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: "sts:AssumeRole"}]
+      Policies:
+        - PolicyName: darban
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: ["logs:CreateLogStream", "logs:PutLogEvents"]
+                Resource: [!GetAtt WorkerLog.Arn]
+              - Effect: Allow
+                Action: ["secretsmanager:GetSecretValue"]
+                Resource: [!Ref WorkerSecret]
+              - Effect: Allow
+                Action: ["dynamodb:GetItem", "dynamodb:PutItem"]
+                Resource: [!GetAtt Table.Arn]
+              - Effect: Allow
+                Action: ["dynamodb:DeleteItem"]
+                Resource: [!GetAtt Table.Arn]
+                Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": [pce_*]}}
+              - Effect: Allow
+                Action: ["dynamodb:Query"]
+                Resource: [!Sub "${Table.Arn}/index/lanes"]
+              - Effect: Allow
+                Action: ["sqs:ReceiveMessage", "sqs:DeleteMessage", "sqs:GetQueueAttributes", "sqs:ChangeMessageVisibility"]
+                Resource: [!GetAtt Queue.Arn]
+              - Effect: Allow
+                Action: ["sqs:SendMessage"]
+                Resource: [!GetAtt Queue.Arn, !GetAtt DeadLetterQueue.Arn, !GetAtt OutputQueue.Arn]
+              - !If
+                - HasDestinationQueues
+                - {Effect: Allow, Action: ["sqs:SendMessage"], Resource: !Ref DestinationQueueArns}
+                - !Ref AWS::NoValue
+
+  AccessLog:
+    Type: AWS::Logs::LogGroup
+    Properties:
+      RetentionInDays: !Ref LogRetentionDays
+
+  ReceiverLog:
+    Type: AWS::Logs::LogGroup
+    Properties:
+      RetentionInDays: !Ref LogRetentionDays
+
+  WorkerLog:
+    Type: AWS::Logs::LogGroup
+    Properties:
+      RetentionInDays: !Ref LogRetentionDays
+
+  AlarmTopic:
+    Type: AWS::SNS::Topic
+
+  AlarmSubscription:
+    Type: AWS::SNS::Subscription
+    Condition: HasAlarmEmail
+    Properties: {TopicArn: !Ref AlarmTopic, Protocol: email, Endpoint: !Ref AlarmEmail}
+
+  DeadLettersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: >-
+        Work has died. Run `darban events --state dead` and `darban show ID`, mend the cause, then run `darban
+        replay --state dead`.
+      AlarmActions: [!Ref AlarmTopic]
+      Namespace: AWS/SQS
+      MetricName: ApproximateNumberOfMessagesVisible
+      Dimensions: [{Name: QueueName, Value: !GetAtt DeadLetterQueue.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 1
+      TreatMissingData: notBreaching
+
+  DeadLetterRateAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: >-
+        Work is dying fast, so a destination or a provider's format has probably changed. Compare the reasons in
+        `darban events --state dead --since 1h`.
+      AlarmActions: [!Ref AlarmTopic]
+      Namespace: Darban
+      MetricName: DeadLetters
+      Dimensions: [{Name: FunctionName, Value: !Ref Worker}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 10
+      TreatMissingData: notBreaching
+
+  ApiErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: >-
+        Requests get 5xx, and providers retry only for a while. Run `darban check`, and read the receiver's log for
+        the level ERROR and the reason not_configured.
+      AlarmActions: [!Ref AlarmTopic]
+      Namespace: AWS/ApiGateway
+      MetricName: 5xx
+      Dimensions: [{Name: ApiId, Value: !Ref Api}]
+      Statistic: Sum
+      Period: 60
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 1
+      TreatMissingData: notBreaching
+
+  SignatureFailuresAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: >-
+        Signatures keep failing. If a provider's secret has changed, set it now with `darban secrets set SOURCE`,
+        because Flux does not retry a refusal. `darban explain` says why a captured request fails.
+      AlarmActions: [!Ref AlarmTopic]
+      Namespace: Darban
+      MetricName: SignatureFailures
+      Dimensions: [{Name: FunctionName, Value: !Ref Receiver}]
+      Statistic: Sum
+      Period: 900
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 10
+      TreatMissingData: notBreaching
+
+  OldestUnfinishedAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: >-
+        Some work has been unfinished for an hour. `darban events --state pending` says what it waits for. Mend
+        that, then run `darban replay --state pending`.
+      AlarmActions: [!Ref AlarmTopic]
+      Namespace: Darban
+      MetricName: OldestUnfinishedAge
+      Dimensions: [{Name: FunctionName, Value: !Ref Worker}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 3600
+      TreatMissingData: notBreaching
+
+  WorkerErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: >-
+        The worker crashes, times out or cannot start. Its work is retried. Read its log, and run `darban check`.
+      AlarmActions: [!Ref AlarmTopic]
+      Namespace: AWS/Lambda
+      MetricName: Errors
+      Dimensions: [{Name: FunctionName, Value: !Ref Worker}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 1
+      TreatMissingData: notBreaching
+
+  WorkerFaultsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: >-
+        The worker's calls to the table or the queues fail. Its work is retried. Read its log for the level ERROR.
+      AlarmActions: [!Ref AlarmTopic]
+      Namespace: Darban
+      MetricName: WorkerFaults
+      Dimensions: [{Name: FunctionName, Value: !Ref Worker}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 10
+      TreatMissingData: notBreaching
+
+  WorkerThrottlesAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: >-
+        Lambda throttles the worker. Raise the account's concurrency quota, or lower the parameter
+        WorkerConcurrency.
+      AlarmActions: [!Ref AlarmTopic]
+      Namespace: AWS/Lambda
+      MetricName: Throttles
+      Dimensions: [{Name: FunctionName, Value: !Ref Worker}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 1
+      TreatMissingData: notBreaching
+
+  ReceiverSettingsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: >-
+        The receiver's secret is unreadable or invalid, so new instances cannot start. Run `darban check`.
+      AlarmActions: [!Ref AlarmTopic]
+      Namespace: Darban
+      MetricName: SettingsFailures
+      Dimensions: [{Name: FunctionName, Value: !Ref Receiver}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 3
+      TreatMissingData: notBreaching
+
+  WorkerSettingsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: >-
+        The worker's secret is unreadable or invalid, so new instances cannot start. Run `darban check`.
+      AlarmActions: [!Ref AlarmTopic]
+      Namespace: Darban
+      MetricName: SettingsFailures
+      Dimensions: [{Name: FunctionName, Value: !Ref Worker}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 3
+      TreatMissingData: notBreaching
+
+  SweepAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: >-
+        No sweep has run for 15 minutes, so stuck work stays stuck. Check that the worker's schedule is enabled, and
+        read the worker's log.
+      AlarmActions: [!Ref AlarmTopic]
+      Namespace: Darban
+      MetricName: Sweeps
+      Dimensions: [{Name: FunctionName, Value: !Ref Worker}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 3
+      ComparisonOperator: LessThanThreshold
+      Threshold: 1
+      TreatMissingData: breaching
+
+  ReconciliationAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: >-
+        No reconciliation has finished for 36 hours, so a payment whose webhook was lost may go unnoticed. Run
+        `darban check`, then `darban reconcile`.
+      AlarmActions: [!Ref AlarmTopic]
+      Namespace: Darban
+      MetricName: ReconciliationAge
+      Dimensions: [{Name: FunctionName, Value: !Ref Worker}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 3
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 129600
+      TreatMissingData: breaching
+
+  OrdersToReviewAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: >-
+        An order needs a person. Run `darban events --type coinland.order.needs_review`, and compare each with
+        Coinland's console.
+      AlarmActions: [!Ref AlarmTopic]
+      Namespace: Darban
+      MetricName: OrdersToReview
+      Dimensions: [{Name: FunctionName, Value: !Ref Worker}]
+      Statistic: Sum
+      Period: 60
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 1
+      TreatMissingData: notBreaching
+
+  UnwantedOrderEventsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: >-
+        No destination wanted an order's outcome. Widen a destination's types, then run `darban replay --state
+        ignored --type 'coinland.order.*'`.
+      AlarmActions: [!Ref AlarmTopic]
+      Namespace: Darban
+      MetricName: UnwantedOrderEvents
+      Dimensions: [{Name: FunctionName, Value: !Ref Worker}]
+      Statistic: Sum
+      Period: 60
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 1
+      TreatMissingData: notBreaching
+
+  OutputQueueAgeAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: >-
+        An event has waited a day in the output queue, which drops it after 14. Read the queue, or deploy with
+        DestinationUrl and run `darban replay --state done`.
+      AlarmActions: [!Ref AlarmTopic]
+      Namespace: AWS/SQS
+      MetricName: ApproximateAgeOfOldestMessage
+      Dimensions: [{Name: QueueName, Value: !GetAtt OutputQueue.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 86400
+      TreatMissingData: notBreaching
+
+  Dashboard:
+    Type: AWS::CloudWatch::Dashboard
+    Properties:
+      DashboardBody: !Sub |
+        {"widgets": [
+          {"type": "metric", "width": 8, "height": 6, "properties": {
+            "title": "Requests", "region": "${AWS::Region}", "stat": "Sum", "period": 60, "metrics": [
+              ["AWS/ApiGateway", "Count", "ApiId", "${Api}"],
+              ["AWS/ApiGateway", "4xx", "ApiId", "${Api}"],
+              ["AWS/ApiGateway", "5xx", "ApiId", "${Api}"],
+              ["Darban", "SignatureFailures", "FunctionName", "${Receiver}"]]}},
+          {"type": "metric", "width": 8, "height": 6, "properties": {
+            "title": "Time to answer, p99", "region": "${AWS::Region}", "stat": "p99", "period": 60, "metrics": [
+              ["AWS/ApiGateway", "Latency", "ApiId", "${Api}"],
+              ["AWS/Lambda", "Duration", "FunctionName", "${Receiver}"]]}},
+          {"type": "metric", "width": 8, "height": 6, "properties": {
+            "title": "Messages waiting", "region": "${AWS::Region}", "stat": "Maximum", "period": 60, "metrics": [
+              ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${Queue.QueueName}"],
+              ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${DeadLetterQueue.QueueName}"],
+              ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${OutputQueue.QueueName}"]]}},
+          {"type": "metric", "width": 8, "height": 6, "properties": {
+            "title": "Failures", "region": "${AWS::Region}", "stat": "Sum", "period": 60, "metrics": [
+              ["Darban", "FailedAttempts", "FunctionName", "${Worker}"],
+              ["Darban", "DeadLetters", "FunctionName", "${Worker}"],
+              ["Darban", "WorkerFaults", "FunctionName", "${Worker}"],
+              ["AWS/Lambda", "Errors", "FunctionName", "${Worker}"],
+              ["AWS/Lambda", "Throttles", "FunctionName", "${Worker}"]]}},
+          {"type": "metric", "width": 8, "height": 6, "properties": {
+            "title": "Age in seconds", "region": "${AWS::Region}", "stat": "Maximum", "period": 60, "metrics": [
+              ["Darban", "OldestUnfinishedAge", "FunctionName", "${Worker}"],
+              ["Darban", "ReconciliationAge", "FunctionName", "${Worker}"]]}},
+          {"type": "metric", "width": 8, "height": 6, "properties": {
+            "title": "Orders that need a person", "region": "${AWS::Region}", "stat": "Sum", "period": 60, "metrics": [
+              ["Darban", "OrdersToReview", "FunctionName", "${Worker}"],
+              ["Darban", "UnwantedOrderEvents", "FunctionName", "${Worker}"]]}}]}
+
+Outputs:
+  MetaWebhookUrl: {Value: !Sub "${Api.ApiEndpoint}/webhooks/meta"}
+  FluxWebhookUrl: {Value: !Sub "${Api.ApiEndpoint}/webhooks/flux"}
+  CoinlandWebhookUrl: {Value: !Sub "${Api.ApiEndpoint}/webhooks/coinland"}
+  ApiUrl: {Value: !GetAtt Api.ApiEndpoint}
+  DestinationUrl: {Condition: HasDestinationUrl, Value: !Ref DestinationUrl}
+  OutputQueueUrl: {Value: !Ref OutputQueue}
+  QueueUrl: {Value: !Ref Queue}
+  DeadLetterQueueUrl: {Value: !Ref DeadLetterQueue}
+  TableName: {Value: !Ref Table}
+  ReceiverSecret: {Value: !Ref ReceiverSecret}
+  WorkerSecret: {Value: !Ref WorkerSecret}
+  AlarmTopic: {Value: !Ref AlarmTopic}
