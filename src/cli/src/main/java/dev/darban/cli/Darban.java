@@ -2,7 +2,17 @@ package dev.darban.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.darban.cli.console.ConsoleCommand;
 import dev.darban.cli.dev.DevCommand;
+import dev.darban.cli.events.EventsCommand;
+import dev.darban.cli.events.ReplayCommand;
+import dev.darban.cli.events.ShowCommand;
+import dev.darban.cli.setup.CheckCommand;
+import dev.darban.cli.setup.ExplainCommand;
+import dev.darban.cli.setup.ReconcileCommand;
+import dev.darban.cli.setup.SecretsCommand;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -22,12 +32,25 @@ import picocli.CommandLine.ScopeType;
             "2:the command line is wrong",
             "3:the stack or darban dev could not be reached or started"
         },
-        subcommands = {DevCommand.class, SendCommand.class})
+        subcommands = {
+            DevCommand.class,
+            SendCommand.class,
+            EventsCommand.class,
+            ShowCommand.class,
+            ReplayCommand.class,
+            ConsoleCommand.class,
+            SecretsCommand.class,
+            CheckCommand.class,
+            ExplainCommand.class,
+            ReconcileCommand.class
+        })
 public final class Darban {
     private Darban() {}
 
     public static void main(String[] arguments) {
-        System.exit(commandLine(new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8))
+        System.exit(commandLine(
+                        new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8),
+                        new PrintWriter(System.err, true, UTF_8))
                 .execute(arguments));
     }
 

@@ -1,10 +1,12 @@
 package dev.darban.cli;
 
+import dev.darban.core.settings.DestinationSettings;
 import dev.darban.core.settings.Holder;
 import dev.darban.core.settings.Settings;
 import dev.darban.core.settings.SettingsSecret;
 import dev.darban.core.settings.Source;
 import dev.darban.core.work.Backend;
+import dev.darban.core.work.DeadLetters;
 import dev.darban.local.aws.Endpoints;
 import java.time.InstantSource;
 import java.util.HashMap;
@@ -65,6 +67,11 @@ public record Deployment(
                 "DARBAN_TABLE", output(TABLE),
                 "DARBAN_QUEUE_URL", output(QUEUE_URL),
                 "DARBAN_LOCAL", Boolean.toString(isDev())));
+        optionalOutput("DestinationUrl")
+                .ifPresentOrElse(
+                        url -> all.put(DestinationSettings.setting("app", "URL"), url),
+                        () -> optionalOutput("OutputQueueUrl")
+                                .ifPresent(url -> all.put(DestinationSettings.setting("output", "QUEUE_URL"), url)));
         all.putAll(secretValues);
         return Settings.read(all);
     }
@@ -77,12 +84,17 @@ public record Deployment(
         Settings settings = settings(Holder.RECEIVER);
         return settings.source(name)
                 .orElseThrow(() -> Failure.usage("there is no source " + name + "; there are "
-                        + String.join(", ", settings.sources().keySet())));
+                        + String.join(", ", settings.sources().keySet()) + ", and setting "
+                        + Source.setting(name, "PROVIDER") + " adds one"));
     }
 
     /** Needs no access to the secrets. */
     public Backend backend() {
         Settings settings = settingsWith(Map.of());
         return Backend.of(dynamoDb.get(), sqs.get(), () -> settings, InstantSource.system());
+    }
+
+    public DeadLetters deadLetters() {
+        return new DeadLetters(backend(), sqs.get());
     }
 }

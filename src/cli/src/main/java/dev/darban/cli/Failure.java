@@ -1,6 +1,7 @@
 package dev.darban.cli;
 
 import dev.darban.core.settings.InvalidSettingsException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import software.amazon.awssdk.core.exception.SdkException;
 
@@ -30,7 +31,7 @@ public final class Failure extends RuntimeException {
         return new Failure(message, UNREACHABLE);
     }
 
-    static Failure from(Exception cause) {
+    public static Failure from(Exception cause) {
         if (cause instanceof Failure failure) {
             return failure;
         }
@@ -39,6 +40,9 @@ public final class Failure extends RuntimeException {
         }
         if (cause instanceof NoSuchFileException) {
             return usage("there is no file " + cause.getMessage());
+        }
+        if (cause instanceof FileAlreadyExistsException) {
+            return usage(cause.getMessage() + " exists; give another name");
         }
         if (cause instanceof SdkException) {
             return unreachable("AWS: " + cause.getMessage() + " Check your credentials, AWS_PROFILE and AWS_REGION.");

@@ -1,6 +1,12 @@
 package dev.darban.cli;
 
+import java.io.Console;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import me.tongfei.progressbar.DelegatingProgressBarConsumer;
+import me.tongfei.progressbar.ProgressBar;
+import me.tongfei.progressbar.ProgressBarBuilder;
+import me.tongfei.progressbar.ProgressBarStyle;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
@@ -23,6 +29,27 @@ public final class Terminal {
 
     public void line(String text) {
         command.commandLine().getOut().println(safe(text));
+    }
+
+    /** Empty where input or output is redirected. The launcher has JDK 22 to 24 answer so too. */
+    @SuppressWarnings("SystemConsoleNull")
+    static Optional<Console> console() {
+        return Optional.ofNullable(System.console());
+    }
+
+    /** False once the reader has gone, as `head` does. */
+    public boolean isOpen() {
+        return !command.commandLine().getOut().checkError();
+    }
+
+    /** Drawn only for a person, and not into a script's log. */
+    public ProgressBar progress(String task, long steps) {
+        ProgressBarBuilder bar = new ProgressBarBuilder()
+                .setTaskName(task)
+                .setInitialMax(steps)
+                .setUpdateIntervalMillis(200)
+                .setStyle(ProgressBarStyle.ASCII);
+        return (console().isEmpty() ? bar.setConsumer(new DelegatingProgressBarConsumer(line -> {}, 80)) : bar).build();
     }
 
     public synchronized void lines(String text) {

@@ -2,6 +2,7 @@ package dev.darban.cli.dev;
 
 import dev.darban.cli.Deployment;
 import dev.darban.cli.Terminal;
+import dev.darban.cli.console.ConsoleServer;
 import dev.darban.core.settings.Holder;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -54,6 +55,7 @@ public final class DevCommand implements Callable<Integer> {
                 .sources()
                 .keySet()
                 .forEach(source -> row(source, url + "/webhooks/" + source));
+        row("console", ConsoleServer.serve(deployment, 0));
         row("sandbox", deployment.output(Deployment.SANDBOX_URL));
         row("SQS", deployment.output("Sqs"));
         row("secrets", directory.resolve("secrets.json").toString());

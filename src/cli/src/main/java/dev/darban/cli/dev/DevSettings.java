@@ -1,11 +1,9 @@
 package dev.darban.cli.dev;
 
+import dev.darban.cli.setup.OwnSecrets;
 import dev.darban.core.provider.coinland.Coinland;
-import dev.darban.core.settings.DestinationSettings;
 import dev.darban.core.settings.Settings;
 import dev.darban.core.settings.Source;
-import dev.darban.core.signature.KeyFormat;
-import dev.darban.core.text.Ids;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,7 +27,7 @@ final class DevSettings {
         Stream.of("DARBAN_TABLE", "DARBAN_QUEUE_URL", Settings.SECRET_ID).forEach(given::remove);
         all = new TreeMap<>(data.secrets());
         all.putAll(given);
-        secretNames(parse(all)).forEach(name -> all.putIfAbsent(name, generate(name)));
+        secretNames(parse(all)).forEach(name -> all.putIfAbsent(name, OwnSecrets.generate(name)));
         keep(all);
     }
 
@@ -56,24 +54,16 @@ final class DevSettings {
         data.keepSecrets(earlier);
     }
 
-    private static String generate(String name) {
-        return name.endsWith("_SECRET") ? KeyFormat.generate().reveal() : Ids.random();
-    }
-
     private static List<String> secretNames(Settings settings) {
-        List<String> names = new ArrayList<>(List.of("DARBAN_ORDERS_TOKEN"));
+        List<String> names = new ArrayList<>(OwnSecrets.namesIn(settings));
         for (Source source : settings.sources().values()) {
             names.add(Source.setting(source.name(), "SECRET"));
-            if (source.provider().handshake().isPresent()) {
-                names.add(Source.setting(source.name(), "VERIFY_TOKEN"));
-            }
+
             if (source.provider().name().equals(Coinland.NAME)) {
                 names.add(Source.setting(source.name(), "API_KEY"));
             }
         }
-        settings.destinations().stream()
-                .filter(destination -> destination.url().isPresent())
-                .forEach(destination -> names.add(DestinationSettings.setting(destination.name(), "SECRET")));
+
         return names;
     }
 }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** An event's work: whatever must happen to it first, then one task for each destination that wants it. */
 public final class Dispatch implements Work {
@@ -31,6 +32,11 @@ public final class Dispatch implements Work {
     public Dispatch(Destinations destinations, Map<String, Function<Task.Input, Outcome>> preparations) {
         this.destinations = destinations;
         this.preparations = preparations;
+    }
+
+    /** Picks, by their tasks' names, the sends to these destinations. */
+    public static Predicate<String> sendsTo(Predicate<String> destination) {
+        return task -> task.startsWith(DESTINATION) && destination.test(task.substring(DESTINATION.length()));
     }
 
     static Map<String, String> notes(Fact.Handling handling) {

@@ -32,4 +32,12 @@ public enum KeyFormat {
                 .filter(key -> key.length > 0)
                 .orElseThrow(() -> new IllegalArgumentException("must be whsec_ followed by base64"));
     }
+
+    boolean fits(Secret secret) {
+        try {
+            return bytes(secret).length > 0;
+        } catch (IllegalArgumentException otherFormat) {
+            return false;
+        }
+    }
 }

@@ -10,10 +10,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
@@ -99,6 +101,16 @@ public record Scheme(
         timestamp.ifPresent(field -> field.add(time, headers));
         secrets.forEach(secret -> signature.add(encoding.encode(digest(secret, messageId, time, body)), headers));
         return headers;
+    }
+
+    /** The headers as they should look, in words. */
+    String form() {
+        Map<String, String> headers = new LinkedHashMap<>();
+        timestamp.ifPresent(field -> field.add("<Unix seconds>", headers));
+        signature.add("<" + encoding.name().toLowerCase(Locale.ROOT) + ">", headers);
+        return headers.entrySet().stream()
+                .map(header -> header.getKey() + ": " + header.getValue())
+                .collect(Collectors.joining(" and "));
     }
 
     List<String> missingHeaders(Headers headers) {

@@ -1,0 +1,76 @@
+package dev.darban.cli.events;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.darban.cli.Failure;
+import dev.darban.cli.Target;
+import dev.darban.cli.Terminal;
+import dev.darban.core.event.Filter;
+import dev.darban.core.event.Search;
+import dev.darban.core.text.Json;
+import dev.darban.core.work.Summary;
+import java.util.Iterator;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "events",
+        description = "Lists events, newest first, with the deliveries that have not become events.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  darban events --state dead",
+            "  darban events order-10492",
+            "  darban events --type 'meta.*' --since 2h --json --stack darban"
+        })
+public final class EventsCommand implements Callable<Integer> {
+    private static final int SCREENFUL = 50;
+
+    @Mixin
+    private final Target target = new Target();
+
+    @Mixin
+    private final Terminal terminal = new Terminal();
+
+    @Mixin
+    private final FilterOptions options = new FilterOptions();
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "ID",
+            description = "An event's id, a correlation id, a provider's own id or an order's reference.")
+    private @Nullable String text;
+
+    @Option(names = "--json", description = "One object a line.")
+    private boolean json;
+
+    @Option(names = "--limit", paramLabel = "N", description = "At most this many (default: 50, or all with --json).")
+    private @Nullable Integer limit;
+
+    @Override
+    public Integer call() {
+        int most = requireNonNullElse(limit, json ? Integer.MAX_VALUE : SCREENFUL);
+        if (most < 1) {
+            throw Failure.usage("--limit must be at least 1");
+        }
+        Filter filter = options.filter();
+        Search search = new Search(target.open().backend());
+        Iterator<Summary> jobs = text == null
+                ? search.list(filter, most).iterator()
+                : search.find(text, filter).iterator();
+        if (!jobs.hasNext()) {
+            terminal.note("Nothing matches.");
+            return text == null ? 0 : Failure.NO;
+        }
+        for (int shown = 0; shown < most && jobs.hasNext() && terminal.isOpen(); shown++) {
+            terminal.line(json ? Json.text(Rows.json(jobs.next())) : Rows.text(jobs.next()));
+        }
+        if (limit == null && !json && jobs.hasNext()) {
+            terminal.note("There are more; narrow the list, or give --limit.");
+        }
+        return 0;
+    }
+}

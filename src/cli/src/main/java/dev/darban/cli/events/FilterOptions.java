@@ -1,0 +1,67 @@
+package dev.darban.cli.events;
+
+import dev.darban.cli.Failure;
+import dev.darban.cli.Moments;
+import dev.darban.core.event.Filter;
+import dev.darban.core.settings.TypePatterns;
+import dev.darban.core.work.State;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Option;
+
+/** The options that narrow a list of events. */
+public final class FilterOptions {
+    @Option(names = "--state", split = ",", paramLabel = "S", description = "pending, done, ignored or dead.")
+    private List<String> states = new ArrayList<>();
+
+    @Option(names = "--source", paramLabel = "S", description = "A source's name.")
+    private String source = "";
+
+    @Option(names = "--type", paramLabel = "T", description = "A type, or a pattern such as 'coinland.order.*'.")
+    private String type = "";
+
+    @Option(names = "--since", paramLabel = "T", description = "An age such as 2h, a UTC day, or a time with its zone.")
+    private String since = "";
+
+    @Option(names = "--until", paramLabel = "T", description = "In the same forms as --since.")
+    private String until = "";
+
+    Filter filter() {
+        return parse(states, source, type, since, until);
+    }
+
+    /** An empty text sets no condition. */
+    public static Filter parse(List<String> states, String source, String type, String since, String until) {
+        return new Filter(
+                states.stream()
+                        .flatMap(state -> given(state).stream())
+                        .map(FilterOptions::state)
+                        .collect(Collectors.toSet()),
+                given(source),
+                given(type).map(FilterOptions::types),
+                given(since).map(text -> Moments.parse("--since", text)),
+                given(until).map(text -> Moments.parse("--until", text)));
+    }
+
+    private static Optional<String> given(String text) {
+        return Optional.of(text.strip()).filter(value -> !value.isEmpty());
+    }
+
+    private static State state(String text) {
+        try {
+            return State.of(text);
+        } catch (IllegalArgumentException e) {
+            throw Failure.usage("--state must be pending, done, ignored or dead");
+        }
+    }
+
+    private static TypePatterns types(String text) {
+        try {
+            return TypePatterns.parse(text);
+        } catch (IllegalArgumentException e) {
+            throw Failure.usage("--type " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,34 @@
+package dev.darban.cli.events;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.darban.cli.Moments;
+import dev.darban.core.text.Json;
+import dev.darban.core.work.Summary;
+
+/** A job as one line, for people and for scripts. */
+final class Rows {
+    private Rows() {}
+
+    static String text(Summary job) {
+        return "%s  %s  %-7s  %-10s  %-28s  %s"
+                .formatted(
+                        Moments.show(job.createdAt()),
+                        job.id(),
+                        job.state().label(),
+                        job.source(),
+                        job.type(),
+                        job.reason())
+                .strip();
+    }
+
+    static ObjectNode json(Summary job) {
+        return Json.object()
+                .put("id", job.id())
+                .put("type", job.type())
+                .put("state", job.state().label())
+                .put("source", job.source())
+                .put("timestamp", Moments.show(job.createdAt()))
+                .put("correlation_id", job.correlationId())
+                .put("reason", job.reason().isEmpty() ? null : job.reason());
+    }
+}

@@ -1,0 +1,119 @@
+package dev.darban.cli.setup;
+
+import dev.darban.cli.Deployment;
+import dev.darban.cli.Target;
+import dev.darban.cli.Terminal;
+import dev.darban.core.order.Round;
+import dev.darban.core.provider.coinland.Coinland;
+import dev.darban.core.settings.DestinationSettings;
+import dev.darban.core.settings.Holder;
+import dev.darban.core.settings.InvalidSettingsException;
+import dev.darban.core.settings.Settings;
+import dev.darban.core.work.Backend;
+import dev.darban.core.work.State;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import software.amazon.awssdk.services.sns.SnsClient;
+
+@Command(
+        name = "check",
+        description = "Probes a deployment and says what is missing. It stores nothing.",
+        footerHeading = "%nExamples:%n",
+        footer = {"  darban check --stack darban", "  darban check --stack darban --session 3a7f21e8-…"})
+public final class CheckCommand implements Callable<Integer> {
+    private static final Duration RECONCILED_WITHIN = Duration.ofHours(36);
+
+    @Mixin
+    private final Target target = new Target();
+
+    @Mixin
+    private final Terminal terminal = new Terminal();
+
+    @Option(
+            names = "--session",
+            paramLabel = "ID",
+            description = "Instead, tests Darban's assumptions about Coinland's API on this session, best a paid one.")
+    private @Nullable String session;
+
+    @Option(names = "--source", paramLabel = "S", description = "The session's source (default: coinland).")
+    private String sessionSource = Coinland.NAME;
+
+    @Override
+    public Integer call() {
+        Deployment deployment = target.open();
+        Findings findings = new Findings(terminal);
+        if (session != null) {
+            new SessionProbe(findings).run(deployment, sessionSource, session);
+            return findings.exitCode();
+        }
+        try {
+            Settings receiver = deployment.settings(Holder.RECEIVER);
+            Settings worker = deployment.settings(Holder.WORKER);
+            Stream.of(receiver, worker)
+                    .flatMap(settings -> settings.unknownNames().stream())
+                    .distinct()
+                    .forEach(name ->
+                            findings.problem(name + " is not a setting; remove it with: darban secrets unset " + name));
+            new ReceiverProbe(findings, deployment.output(Deployment.API_URL)).run(receiver, worker);
+            destinations(findings, worker);
+        } catch (InvalidSettingsException e) {
+            findings.problem("a function cannot start: " + e.getMessage());
+        }
+        upkeep(findings, deployment);
+        deployment.optionalOutput("AlarmTopic").ifPresent(topic -> alarms(findings, topic));
+        return findings.exitCode();
+    }
+
+    private static void destinations(Findings findings, Settings worker) {
+        for (DestinationSettings destination : worker.destinations()) {
+            String name = "destination " + destination.name();
+            destination
+                    .url()
+                    .ifPresent(url -> findings.expect(
+                            !destination.secrets().isEmpty(),
+                            name + " is signed for " + url.getHost(),
+                            name + " has no secret, so its events wait; run: darban secrets"));
+            destination.queueUrl().ifPresent(url -> findings.note(name + " is the queue " + url));
+        }
+    }
+
+    private static void upkeep(Findings findings, Deployment deployment) {
+        long letters = deployment.deadLetters().count();
+        Backend backend = deployment.backend();
+        boolean noneDead = backend.jobs()
+                .newestFirst(List.of(State.DEAD), Instant.EPOCH, backend.now(), 1)
+                .findAny()
+                .isEmpty();
+        findings.expect(
+                letters == 0 && noneDead,
+                "nothing is dead",
+                "there is dead work, and " + letters + " in the dead-letter queue; see: darban events --state dead");
+        findings.expect(
+                Round.latest(backend.table())
+                        .filter(round ->
+                                round.finishedAt().plus(RECONCILED_WITHIN).isAfter(backend.now()))
+                        .isPresent(),
+                "the worker's schedule has run",
+                "the worker's schedule has not reconciled lately; on a new stack wait a minute, else read the worker's log");
+    }
+
+    private static void alarms(Findings findings, String topic) {
+        try (SnsClient sns = SnsClient.create()) {
+            boolean heard =
+                    sns.listSubscriptionsByTopicPaginator(request -> request.topicArn(topic)).subscriptions().stream()
+                            .anyMatch(subscription ->
+                                    subscription.subscriptionArn().startsWith("arn:"));
+            findings.expect(
+                    heard,
+                    "the alarm topic has a subscriber",
+                    "the alarm topic has no confirmed subscriber; deploy with AlarmEmail, and open the link that AWS mails");
+        }
+    }
+}

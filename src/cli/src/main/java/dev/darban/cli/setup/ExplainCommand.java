@@ -1,0 +1,117 @@
+package dev.darban.cli.setup;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.darban.cli.Deployment;
+import dev.darban.cli.Failure;
+import dev.darban.cli.Input;
+import dev.darban.cli.Moments;
+import dev.darban.cli.Sender;
+import dev.darban.cli.Target;
+import dev.darban.cli.Terminal;
+import dev.darban.core.http.Headers;
+import dev.darban.core.settings.Holder;
+import dev.darban.core.settings.Secret;
+import dev.darban.core.settings.Settings;
+import dev.darban.core.settings.Source;
+import dev.darban.core.signature.Diagnosis;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "explain",
+        description = "Says why a captured request's signature fails. Nothing is sent to the receiver.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  darban explain flux request.http",
+            "  darban explain meta body.json -H 'X-Hub-Signature-256: sha256=…'",
+            "  darban explain coinland request.http --at 2027-01-31T14:00:05Z"
+        })
+public final class ExplainCommand implements Callable<Integer> {
+    private static final Pattern BLANK_LINE = Pattern.compile("\r?\n\r?\n");
+    private static final Pattern HEADER = Pattern.compile("([\\w.-]+):(.*)");
+
+    @Mixin
+    private final Target target = new Target();
+
+    @Mixin
+    private final Terminal terminal = new Terminal();
+
+    @Parameters(index = "0", paramLabel = "SOURCE", description = "The source that the request was for.")
+    private String sourceName = "";
+
+    @Parameters(
+            index = "1",
+            paramLabel = "FILE",
+            description = "The headers, an empty line and the body; with -H, the body alone. - is standard input.")
+    private String file = "";
+
+    @Option(
+            names = {"-H", "--header"},
+            paramLabel = "'NAME: VALUE'",
+            description = "One of the request's headers.")
+    private List<String> headerLines = new ArrayList<>();
+
+    @Option(names = "--at", paramLabel = "T", description = "When the request arrived (default: now).")
+    private String at = "0s";
+
+    @Override
+    public Integer call() throws IOException {
+        Instant arrival = Moments.parse("--at", at);
+        byte[] body = Input.bytes(file);
+        if (headerLines.isEmpty()) {
+            Matcher gap = BLANK_LINE.matcher(new String(body, ISO_8859_1));
+            if (!gap.find()) {
+                throw Failure.usage(
+                        file + " has no empty line after its headers; if it is the body alone, give them with -H");
+            }
+            headerLines = Input.text(Arrays.copyOf(body, gap.start())).lines().toList();
+            body = Arrays.copyOfRange(body, gap.end(), body.length);
+        }
+        Deployment deployment = target.open();
+        Source source = deployment.source(sourceName);
+        Diagnosis diagnosis = Diagnosis.of(
+                source.provider().scheme(),
+                headers(),
+                body,
+                Sender.secretsOf(source),
+                strangers(deployment.settings(Holder.RECEIVER), source),
+                arrival);
+        terminal.line(diagnosis.text());
+        return diagnosis.accepted() ? 0 : Failure.NO;
+    }
+
+    /** Passes over the request line, and joins a repeated header as API Gateway does. */
+    private Headers headers() {
+        return new Headers(headerLines.stream()
+                .map(line -> HEADER.matcher(line.strip()))
+                .filter(Matcher::matches)
+                .collect(Collectors.toMap(
+                        header -> header.group(1),
+                        header -> header.group(2).strip(),
+                        (first, next) -> first + "," + next)));
+    }
+
+    private static Map<String, Secret> strangers(Settings settings, Source own) {
+        Map<String, Secret> strangers = new HashMap<>();
+        settings.sources()
+                .values()
+                .forEach(source -> source.secrets()
+                        .forEach(secret -> strangers.put("the secret of the source " + source.name(), secret)));
+        own.verifyToken().ifPresent(token -> strangers.put("the verify token, and not the app secret", token));
+        return strangers;
+    }
+}

@@ -1,0 +1,74 @@
+package dev.darban.cli.setup;
+
+import dev.darban.cli.Failure;
+import dev.darban.cli.Moments;
+import dev.darban.cli.Target;
+import dev.darban.cli.Terminal;
+import dev.darban.core.order.Round;
+import dev.darban.core.work.Backend;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "reconcile",
+        description = "Checks the unpaid orders of the last 30 days with Coinland now. The worker does the asking.",
+        footerHeading = "%nExamples:%n",
+        footer = {"  darban reconcile", "  darban reconcile --stack darban --no-wait"})
+public final class ReconcileCommand implements Callable<Integer> {
+    /** Three ticks of the schedule. */
+    private static final Duration PATIENCE = Duration.ofMinutes(3);
+
+    @Mixin
+    private final Target target = new Target();
+
+    @Mixin
+    private final Terminal terminal = new Terminal();
+
+    @Option(names = "--no-wait", description = "Returns at once.")
+    private boolean noWait;
+
+    @Override
+    public Integer call() throws InterruptedException {
+        Backend backend = target.open().backend();
+        Round.request(backend);
+        terminal.note("The worker starts on its next tick, within a minute.");
+        if (noWait) {
+            return 0;
+        }
+        Round round = finished(backend);
+        terminal.line("Unpaid orders checked: " + round.checked());
+        if (round.handedOver() > 0) {
+            terminal.line("Left to checks of their own, which retry: " + round.handedOver()
+                    + ". See: darban events --type coinland.check");
+        }
+        return 0;
+    }
+
+    private Round finished(Backend backend) throws InterruptedException {
+        Round seen = Round.latest(backend.table()).orElseThrow();
+        Instant lastMoved = backend.now();
+        while (seen.running()) {
+            Thread.sleep(250);
+            Round latest = Round.latest(backend.table()).orElseThrow();
+            if (latest.running() && !latest.equals(seen)) {
+                lastMoved = backend.now();
+                terminal.note(latest.checked() + " checked"
+                        + (latest.pausedUntil().isAfter(lastMoved)
+                                ? "; Coinland's API is busy, so it goes on at " + Moments.show(latest.pausedUntil())
+                                : ""));
+            } else if (backend.now()
+                    .minus(PATIENCE)
+                    .isAfter(Collections.max(List.of(lastMoved, latest.pausedUntil())))) {
+                throw Failure.no("the worker has not taken the round up; check its schedule and its log");
+            }
+            seen = latest;
+        }
+        return seen;
+    }
+}

@@ -1,0 +1,157 @@
+package dev.darban.cli.setup;
+
+import dev.darban.cli.Failure;
+import dev.darban.cli.Input;
+import dev.darban.cli.Target;
+import dev.darban.cli.Terminal;
+import dev.darban.core.settings.DestinationSettings;
+import dev.darban.core.settings.LiveSettings;
+import dev.darban.core.settings.Source;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "secrets",
+        description = "Generates and shows Darban's own secrets, sets and rotates any, and stores other settings.",
+        footerHeading = "%nActions:%n",
+        footer = {
+            "  (none)              generates what is missing, and shows it",
+            "  set NAME            reads the value from standard input; a secret's previous value keeps working",
+            "  set NAME=VALUE...   for settings that are not secret",
+            "  rotate NAME         generates a new value; the previous one keeps working",
+            "  drop NAME           drops the previous value",
+            "  unset NAME...       removes settings",
+            "%nNAME is a setting, or a source's name for its secret.%n%nExamples:",
+            "  darban secrets --stack darban",
+            "  darban secrets set flux --stack darban",
+            "  darban secrets set DARBAN_SOURCES_COINLAND_API_KEY < key.txt",
+            "  darban secrets rotate DARBAN_ORDERS_TOKEN --drop-previous"
+        })
+public final class SecretsCommand implements Callable<Integer> {
+    private static final Pattern CONFIDENTIAL = Pattern.compile(".*_(SECRET|TOKEN|API_KEY)");
+
+    enum Action {
+        SHOW,
+        SET,
+        ROTATE,
+        DROP,
+        UNSET
+    }
+
+    @Mixin
+    private final Target target = new Target();
+
+    @Mixin
+    private final Terminal terminal = new Terminal();
+
+    @Parameters(index = "0", arity = "0..1", paramLabel = "ACTION", description = "set, rotate, drop or unset.")
+    private Action action = Action.SHOW;
+
+    @Parameters(index = "1..*", paramLabel = "NAME", description = "What the action is about.")
+    private List<String> names = new ArrayList<>();
+
+    @Option(names = "--drop-previous", description = "Keeps no previous value, as after a leak.")
+    private boolean dropPrevious;
+
+    @Option(names = "--keep-previous", description = "Leaves the previous value as it is, as when mending a typo.")
+    private boolean keepPrevious;
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        if (names.isEmpty() != (action == Action.SHOW)) {
+            throw Failure.usage("set, rotate, drop and unset take a NAME; see darban secrets --help");
+        }
+        Vault vault = new Vault(target.open());
+        for (String typed : names) {
+            apply(vault, typed);
+        }
+        List<String> own = new ArrayList<>(OwnSecrets.namesIn(vault.settings()));
+        if (action == Action.SHOW) {
+            own.add(DestinationSettings.setting("app", "SECRET"));
+            own.stream()
+                    .filter(name -> !vault.values().containsKey(name))
+                    .forEach(name -> vault.put(name, OwnSecrets.generate(name)));
+        }
+        boolean changed = vault.save();
+        vault.values().forEach((name, value) -> {
+            boolean asked = action == Action.SHOW
+                    || (action == Action.ROTATE
+                            && names.stream().map(SecretsCommand::setting).anyMatch(name::equals));
+            if (asked) {
+                terminal.line(name + "="
+                        + (own.contains(name)
+                                        || action == Action.ROTATE
+                                        || !CONFIDENTIAL.matcher(name).matches()
+                                ? value
+                                : "(set)"));
+            }
+        });
+        if (changed) {
+            // The receiver may refuse a request on a copy this old, so the new value is not safe to use sooner.
+            Thread.sleep(LiveSettings.FRESH.plusMillis(250).toMillis());
+        }
+        terminal.note(
+                changed
+                        ? "Saved. The receiver accepts new values now; all else follows within a minute."
+                        : "Nothing changed.");
+        return 0;
+    }
+
+    private void apply(Vault vault, String typed) throws IOException {
+        String[] sides = typed.split("=", 2);
+        String name = setting(sides[0]);
+        if (sides.length == 2 && CONFIDENTIAL.matcher(name).matches()) {
+            throw Failure.usage("give a secret on standard input, which keeps it out of your shell's history");
+        }
+        switch (action) {
+            case SET -> replace(vault, name, sides.length == 2 ? sides[1] : Input.secret(name));
+            case ROTATE -> {
+                if (!name.matches("DARBAN_(ORDERS_TOKEN|DESTINATIONS_[^_]+_SECRET|.*_VERIFY_TOKEN)")) {
+                    throw Failure.usage(
+                            "Darban does not generate " + name + "; give the new value to: darban secrets set");
+                }
+                replace(vault, name, OwnSecrets.generate(name));
+            }
+            case DROP ->
+                vault.remove(Vault.previousOf(name)
+                        .orElseThrow(() -> Failure.usage(name + " has no previous value to drop")));
+            case UNSET, SHOW -> {
+                vault.remove(name);
+                Vault.previousOf(name).ifPresent(vault::remove);
+            }
+        }
+    }
+
+    /** A previous value may be the one still in use, so none is displaced unasked. */
+    private void replace(Vault vault, String name, String value) {
+        String current = vault.values().getOrDefault(name, value);
+        Vault.previousOf(name).ifPresent(previous -> {
+            if (dropPrevious) {
+                vault.remove(previous);
+            } else if (!keepPrevious && !current.equals(value)) {
+                if (vault.values().containsKey(previous)) {
+                    throw Failure.usage(previous + " is still set. Once nobody uses it, run `darban secrets drop "
+                            + name + "` first; or give --keep-previous or --drop-previous");
+                }
+                vault.put(previous, current);
+            }
+        });
+        vault.put(name, value);
+    }
+
+    private static String setting(String typed) {
+        String name = typed.toUpperCase(Locale.ROOT);
+        if (!name.contains("_")) {
+            return Source.setting(name, "SECRET");
+        }
+        return name.startsWith("DARBAN_") ? name : "DARBAN_" + name;
+    }
+}

@@ -1,0 +1,83 @@
+package dev.darban.cli.setup;
+
+import dev.darban.cli.Deployment;
+import dev.darban.cli.Failure;
+import dev.darban.core.settings.Holder;
+import dev.darban.core.settings.Settings;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The settings in a deployment's two secrets, changed as one set. */
+final class Vault {
+    private static final Pattern ROTATABLE =
+            Pattern.compile("(DARBAN_(?:SOURCES|DESTINATIONS)_[A-Z0-9]+_|DARBAN_ORDERS_)(SECRET|TOKEN)");
+
+    private final Deployment deployment;
+    private final Map<Holder, Map<String, String>> stored = new EnumMap<>(Holder.class);
+    private final Map<String, String> changes = new TreeMap<>();
+
+    Vault(Deployment deployment) {
+        this.deployment = deployment;
+        Stream.of(Holder.values())
+                .forEach(holder -> stored.put(holder, deployment.secret(holder).read()));
+    }
+
+    /** The name under which a setting's previous value still counts, if it has one. */
+    static Optional<String> previousOf(String name) {
+        return Optional.of(ROTATABLE.matcher(name))
+                .filter(Matcher::matches)
+                .map(parts -> parts.group(1) + "PREVIOUS_" + parts.group(2));
+    }
+
+    Map<String, String> values() {
+        Map<String, String> values = new TreeMap<>();
+        stored.values().forEach(values::putAll);
+        values.putAll(changes);
+        values.values().removeIf(String::isEmpty);
+        return values;
+    }
+
+    Settings settings() {
+        return deployment.settingsWith(values());
+    }
+
+    void put(String name, String value) {
+        changes.put(name, value);
+    }
+
+    void remove(String name) {
+        put(name, "");
+    }
+
+    /** Writes nothing unless the result is valid. Returns whether anything changed. */
+    boolean save() {
+        List<String> unknown =
+                settings().unknownNames().stream().filter(changes::containsKey).toList();
+        if (!unknown.isEmpty()) {
+            throw Failure.usage(
+                    "there is no setting " + String.join(", ", unknown) + "; docs/configuration.md lists them");
+        }
+        boolean changed = false;
+        for (Map.Entry<Holder, Map<String, String>> secret : stored.entrySet()) {
+            Map<String, String> next = new TreeMap<>(secret.getValue());
+            changes.forEach((name, value) -> {
+                if (value.isEmpty()) {
+                    next.remove(name);
+                } else if (secret.getKey().holds(name)) {
+                    next.put(name, value);
+                }
+            });
+            if (!next.equals(secret.getValue())) {
+                deployment.secret(secret.getKey()).write(next);
+                changed = true;
+            }
+        }
+        return changed;
+    }
+}
