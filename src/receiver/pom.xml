@@ -63,6 +63,16 @@
         <groupId>io.quarkus</groupId>
         <artifactId>quarkus-maven-plugin</artifactId>
       </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <DARBAN_TABLE>darban</DARBAN_TABLE>
+            <DARBAN_QUEUE_URL>http://127.0.0.1/000000000000/darban</DARBAN_QUEUE_URL>
+            <DARBAN_SOURCES_COINLAND_SECRET>secret</DARBAN_SOURCES_COINLAND_SECRET>
+          </environmentVariables>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 </project>

@@ -46,11 +46,6 @@
       <artifactId>quarkus-junit</artifactId>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>io.rest-assured</groupId>
-      <artifactId>rest-assured</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
@@ -62,6 +57,15 @@
       <plugin>
         <groupId>io.quarkus</groupId>
         <artifactId>quarkus-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <DARBAN_TABLE>darban</DARBAN_TABLE>
+            <DARBAN_QUEUE_URL>http://127.0.0.1/000000000000/darban</DARBAN_QUEUE_URL>
+          </environmentVariables>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -1,6 +1,7 @@
 package dev.darban.local.aws;
 
 import dev.darban.local.Loopback;
+import dev.darban.local.Template;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -24,6 +25,17 @@ public final class LocalAws implements AutoCloseable {
         elasticMq = queues.join();
         int queuePort = elasticMq.waitUntilStarted().localAddress().getPort();
         endpoints = new Endpoints(dynalite.url(), Loopback.url(queuePort), secrets.url());
+    }
+
+    /** With the checkout's table and queues under the name {@code darban}, all in memory. */
+    public static LocalAws provisionedFrom(Path checkout) {
+        LocalAws aws = new LocalAws(checkout.resolve("src/local/dynalite"), Optional.empty());
+        Provisioned.create(
+                Template.read(checkout.resolve("template.yaml")),
+                aws.endpoints.dynamoDbClient(),
+                aws.endpoints.sqsClient(),
+                "darban");
+        return aws;
     }
 
     public Endpoints endpoints() {

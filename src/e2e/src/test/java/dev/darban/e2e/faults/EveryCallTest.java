@@ -1,0 +1,79 @@
+package dev.darban.e2e.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.darban.core.text.Json;
+import dev.darban.core.work.State;
+import dev.darban.e2e.harness.Counts;
+import dev.darban.e2e.harness.Fault;
+import dev.darban.e2e.harness.Webhook;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class EveryCallTest {
+    @ParameterizedTest
+    @EnumSource(names = "DEAD_LETTER", mode = EnumSource.Mode.EXCLUDE)
+    void whicheverCallFailsNothingIsLost(Walk walk) {
+        try (Trial trial = new Trial()) {
+            int faults = trial.failEachCall(walk, walk::concerns, Trial.WAYS);
+            Counts counts = trial.recover();
+            System.out.printf("faults: %s: %d faults, %d delivered again%n", walk, faults, counts.deliveredAgain());
+            counts.assertNothingIsAmiss();
+            assertThat(trial.acknowledgedButNotQueued).isEmpty();
+            assertThat(trial.stack.jobs(State.DEAD)).isEmpty();
+        }
+    }
+
+    @Test
+    void whicheverCallFailsWhatIsRefusedEndsDeadWithALetter() {
+        try (Trial trial = new Trial()) {
+            trial.stack.world.status = event -> 500;
+            int faults = trial.failEachCall(Walk.DEAD_LETTER, Walk.DEAD_LETTER::concerns, Trial.WAYS);
+            trial.recover();
+            System.out.printf("faults: %s: %d faults%n", Walk.DEAD_LETTER, faults);
+            assertThat(trial.stack.jobs(State.DEAD)).hasSameSizeAs(trial.expected);
+            assertThat(trial.stack.deadLetters().stream()
+                            .map(letter -> Webhook.factOf(
+                                    Json.readTrusted(letter.path("payload").asText()))))
+                    .hasSameElementsAs(trial.expected);
+        }
+    }
+
+    @Test
+    void aReceiverThatTakesEveryRecordAsQueuedIsCaught() {
+        try (Trial trial = new Trial()) {
+            trial.stack.proxy.mutation = call -> {
+                if (call.kind().equals("receiver PutItem dlv_ pending")) {
+                    ((ObjectNode) call.body()).put("ConditionExpression", "attribute_not_exists(pk)");
+                }
+            };
+            trial.failEachCall(
+                    Walk.SMALL_DELIVERY,
+                    call -> call.function().equals("receiver") && !call.isStartUp(),
+                    List.of(Fault.REFUSED, Fault.REPLY_LOST));
+            assertThat(trial.acknowledgedButNotQueued).hasSize(2);
+        }
+    }
+
+    @Test
+    void aWorkerThatMarksAnEventBeforeActingIsCaught() {
+        try (Trial trial = new Trial()) {
+            trial.stack.proxy.mutation = call -> {
+                if (call.kind().equals("worker PutItem evt_ pending")) {
+                    ObjectNode item = call.body().withObjectProperty("Item");
+                    item.putObject("state").put("S", "done");
+                    item.putObject("expires").put("N", "9999999999");
+                    item.remove("lane");
+                }
+            };
+            trial.failEachCall(
+                    Walk.SMALL_DELIVERY,
+                    call -> call.kind().equals("worker PutItem evt_ pending"),
+                    List.of(Fault.KILLED));
+            assertThat(trial.recover().lost()).hasSize(1);
+        }
+    }
+}

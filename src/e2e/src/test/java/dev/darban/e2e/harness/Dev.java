@@ -1,0 +1,118 @@
+package dev.darban.e2e.harness;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.darban.cli.Darban;
+import dev.darban.cli.Deployment;
+import dev.darban.cli.Http;
+import dev.darban.cli.dev.DataDirectory;
+import dev.darban.core.text.Json;
+import dev.darban.local.Loopback;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Stream;
+
+/** {@code darban dev} as a user starts it, and the other commands against it. */
+public final class Dev implements AutoCloseable {
+    public final Queue<String> output = new ConcurrentLinkedQueue<>();
+    public final Process process;
+    public final Deployment deployment;
+    public final Callers callers;
+    private final Path data;
+
+    public Dev(Path data, Map<String, String> settings) {
+        this(Built.INSTALLATION.home(), Built.CHECKOUT, Built.IS_NATIVE, data, settings);
+    }
+
+    public Dev(Path home, Path directory, boolean useNative, Path data, Map<String, String> settings) {
+        this.data = data;
+        ProcessBuilder builder = new ProcessBuilder(
+                        home.resolve("darban").toString(),
+                        "dev",
+                        "--port",
+                        "0",
+                        "--data",
+                        data.toString(),
+                        "--native=" + useNative)
+                .directory(directory.toFile())
+                .redirectErrorStream(true);
+        builder.environment().putAll(settings);
+        try {
+            process = builder.start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        Loopback.daemon("dev", () -> process.inputReader(UTF_8).lines().forEach(output::add));
+        await().atMost(Duration.ofSeconds(90))
+                .until(() -> !process.isAlive() || output.stream().anyMatch(line -> line.startsWith("Try this")));
+        assertThat(process.isAlive()).as(output.toString()).isTrue();
+        deployment = new DataDirectory(data).runningDeployment();
+        callers = Callers.of(deployment);
+    }
+
+    public Shell run(String... arguments) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        int exitCode = Darban.commandLine(new PrintWriter(out, true), new PrintWriter(err, true))
+                .execute(Stream.concat(Stream.of(arguments), Stream.of("--data", data.toString()))
+                        .toArray(String[]::new));
+        return new Shell(exitCode, out.toString(), err.toString());
+    }
+
+    public Shell runWithInput(String input, String... arguments) {
+        InputStream original = System.in;
+        System.setIn(new ByteArrayInputStream(input.getBytes(UTF_8)));
+        try {
+            return run(arguments);
+        } finally {
+            System.setIn(original);
+        }
+    }
+
+    public List<JsonNode> events(String... filters) {
+        return run(Stream.concat(Stream.of("events", "--json"), Stream.of(filters))
+                        .toArray(String[]::new))
+                .out()
+                .lines()
+                .map(Json::readTrusted)
+                .toList();
+    }
+
+    public JsonNode sandbox(String path, String json) {
+        HttpResponse<String> answer = Http.call(
+                "POST",
+                deployment.output(Deployment.SANDBOX_URL) + path,
+                Map.of(),
+                json.replace('\'', '"').getBytes(UTF_8));
+        assertThat(answer.statusCode()).as(answer.body()).isEqualTo(200);
+        return Json.readTrusted(answer.body());
+    }
+
+    public String consoleUrl() {
+        return output.stream()
+                .filter(line -> line.startsWith("  console "))
+                .findFirst()
+                .orElseThrow()
+                .replaceFirst(" *console *", "");
+    }
+
+    @Override
+    public void close() {
+        process.toHandle().destroy();
+        process.onExit().join();
+    }
+}

@@ -1,0 +1,200 @@
+package dev.darban.e2e.harness;
+
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.darban.cli.Deployment;
+import dev.darban.cli.dev.Functions;
+import dev.darban.core.settings.Holder;
+import dev.darban.core.settings.Settings;
+import dev.darban.core.text.Json;
+import dev.darban.core.work.Backend;
+import dev.darban.core.work.State;
+import dev.darban.core.work.Summary;
+import dev.darban.local.Loopback;
+import dev.darban.local.Template;
+import dev.darban.local.aws.Endpoints;
+import dev.darban.local.aws.LocalAws;
+import dev.darban.local.aws.Provisioned;
+import dev.darban.local.lambda.FunctionSpec;
+import dev.darban.local.lambda.Gateway;
+import dev.darban.local.lambda.LocalFunction;
+import io.vertx.core.http.HttpServer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import software.amazon.awssdk.services.sqs.SqsClient;
+
+/** The built functions as real processes, on stand-ins, with the test in charge of what they call. */
+public final class Stack implements AutoCloseable {
+    public static final String SECRET = "whsec_ZW5kLXRvLWVuZC1zZWNyZXQtMDEyMzQ1Njc4OQ==";
+    private static final AtomicInteger STACKS = new AtomicInteger();
+
+    public final World world = new World();
+    public final Queue<String> logs = new ConcurrentLinkedQueue<>();
+    public final FaultProxy proxy;
+    public final Functions functions;
+    public final Deployment deployment;
+    public final Backend backend;
+    public final SqsClient sqs;
+    private final Plan plan;
+    private final Map<String, String> outputs;
+    private final HttpServer gateway;
+
+    /** How a stack differs from the usual one. Native functions make their calls over TLS. */
+    public static final class Plan {
+        public final Map<String, String> settings = new HashMap<>(Map.of(
+                "DARBAN_SOURCES_META_SECRET",
+                SECRET,
+                "DARBAN_SOURCES_FLUX_SECRET",
+                SECRET,
+                "DARBAN_SOURCES_COINLAND_SECRET",
+                SECRET,
+                "DARBAN_SOURCES_COINLAND_API_KEY",
+                "key",
+                "DARBAN_DESTINATIONS_APP_SECRET",
+                SECRET,
+                "DARBAN_ORDERS_TOKEN",
+                "token",
+                "DARBAN_RETRY_BASE",
+                "1ms",
+                "DARBAN_RETRY_MAX_ATTEMPTS",
+                "3",
+                "DARBAN_SWEEP_AFTER",
+                "1s"));
+        public Duration receiverTimeout = Built.TEMPLATE.timeout("Receiver");
+        public Duration workerTimeout = Duration.ofSeconds(8);
+        public int instances = 1;
+        public boolean proxied = true;
+    }
+
+    private static final class StandIns {
+        static final LocalAws AWS = new LocalAws(Built.INSTALLATION.dynalite(), Optional.empty());
+    }
+
+    /** Makes a table, queues and secrets of its own. */
+    public static Stack local(Consumer<Plan> changes) {
+        Plan plan = new Plan();
+        changes.accept(plan);
+        Endpoints aws = StandIns.AWS.endpoints();
+        Template template = Built.TEMPLATE.with("Queue", "VisibilityTimeout", (int) plan.workerTimeout.toSeconds() + 2);
+        Provisioned provisioned =
+                Provisioned.create(template, aws.dynamoDbClient(), aws.sqsClient(), "stack" + STACKS.incrementAndGet());
+        return new Stack(
+                plan,
+                aws,
+                Map.of(
+                        Deployment.TABLE,
+                        provisioned.table(),
+                        Deployment.QUEUE_URL,
+                        provisioned.queueUrl(),
+                        Deployment.RECEIVER_SECRET,
+                        StandIns.AWS.secrets().create(plan.settings, Holder.RECEIVER::holds),
+                        Deployment.WORKER_SECRET,
+                        StandIns.AWS.secrets().create(plan.settings, Holder.WORKER::holds)));
+    }
+
+    public Stack(Plan plan, Endpoints aws, Map<String, String> resources) {
+        this.plan = plan;
+        outputs = new HashMap<>(resources);
+        proxy = new FaultProxy(aws, world.url(), name -> function(name).kill());
+        functions = new Functions(
+                spec("receiver", aws, Deployment.RECEIVER_SECRET, plan.receiverTimeout),
+                spec("worker", aws, Deployment.WORKER_SECRET, plan.workerTimeout));
+        gateway = Loopback.serve(0, new Gateway(functions.receiver()));
+        outputs.put(Deployment.API_URL, Loopback.url(gateway.actualPort()));
+        deployment = Deployment.at(aws, outputs);
+        backend = deployment.backend();
+        sqs = aws.sqsClient();
+        functions.receiver().awaitReady();
+        functions.worker().awaitReady();
+    }
+
+    public Callers callers() {
+        return Callers.of(deployment);
+    }
+
+    public String queueUrl() {
+        return deployment.output(Deployment.QUEUE_URL);
+    }
+
+    public LocalFunction function(String name) {
+        return name.equals("receiver") ? functions.receiver() : functions.worker();
+    }
+
+    /** From now on the queue and the schedule drive the worker, as on AWS. */
+    public void connect(Duration tick) {
+        functions.connect(Built.TEMPLATE, sqs, queueUrl(), tick);
+    }
+
+    public List<Summary> jobs(State state) {
+        return backend.jobs()
+                .newestFirst(List.of(state), Instant.EPOCH, Instant.now(), 1000)
+                .toList();
+    }
+
+    /** Nothing may be unfinished for a while, since one job can finish just before the next one shows. */
+    public void awaitRest() {
+        await().atMost(Duration.ofMinutes(3))
+                .pollInterval(Duration.ofMillis(400))
+                .during(Duration.ofMillis(1500))
+                .until(() -> backend.jobs()
+                        .newestFirst(List.of(State.PENDING), Instant.EPOCH, Instant.now(), 1)
+                        .findAny()
+                        .isEmpty());
+    }
+
+    public List<JsonNode> deadLetters() {
+        List<JsonNode> letters = new ArrayList<>();
+        for (int before = -1; before < letters.size(); ) {
+            before = letters.size();
+            sqs.receiveMessage(request ->
+                            request.queueUrl(backend.queue().deadLetterUrl()).maxNumberOfMessages(10))
+                    .messages()
+                    .forEach(letter -> letters.add(Json.readTrusted(letter.body())));
+        }
+        return letters;
+    }
+
+    private FunctionSpec spec(String name, Endpoints aws, String secret, Duration timeout) {
+        boolean tls = plan.proxied && Built.IS_NATIVE;
+        String outside = plan.proxied ? proxy.listenFor(name, tls) : world.url();
+        Map<String, String> environment = new HashMap<>((plan.proxied ? Endpoints.allAt(outside) : aws).environment());
+        environment.putAll(Map.of(
+                "DARBAN_TABLE",
+                outputs.get(Deployment.TABLE),
+                "DARBAN_QUEUE_URL",
+                outputs.get(Deployment.QUEUE_URL),
+                Settings.SECRET_ID,
+                outputs.get(secret),
+                "DARBAN_LOCAL",
+                Boolean.toString(!tls)));
+        if (name.equals("worker")) {
+            environment.putAll(Map.of(
+                    "DARBAN_DESTINATIONS_APP_URL", outside + "/events", "DARBAN_SOURCES_COINLAND_API_URL", outside));
+        }
+        return new FunctionSpec(
+                name,
+                tls ? Tls.trusting(Built.command(name)) : Built.command(name),
+                environment,
+                timeout,
+                plan.instances,
+                line -> logs.add(line));
+    }
+
+    @Override
+    public void close() {
+        functions.close();
+        Loopback.stop(gateway);
+        proxy.close();
+        world.close();
+    }
+}

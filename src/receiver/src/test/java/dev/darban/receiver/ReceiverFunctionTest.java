@@ -1,0 +1,73 @@
+package dev.darban.receiver;
+
+import static io.restassured.RestAssured.given;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.darban.core.provider.coinland.Coinland;
+import dev.darban.core.settings.Secret;
+import dev.darban.core.settings.Settings;
+import dev.darban.core.work.Backend;
+import dev.darban.core.work.Jobs;
+import dev.darban.local.lambda.GatewayEvent;
+import io.quarkus.test.common.QuarkusTestResource;
+import io.quarkus.test.junit.QuarkusTest;
+import io.restassured.path.json.JsonPath;
+import io.vertx.core.json.JsonObject;
+import jakarta.inject.Inject;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+import software.amazon.awssdk.services.sqs.SqsClient;
+
+@QuarkusTest
+@QuarkusTestResource(StandIns.class)
+class ReceiverFunctionTest {
+    @Inject
+    DynamoDbClient dynamoDb;
+
+    @Inject
+    SqsClient sqs;
+
+    private static JsonPath post(byte[] body, String contentType, String secret) {
+        Map<String, String> headers =
+                new HashMap<>(new Coinland().scheme().sign("", Instant.now(), body, List.of(new Secret(secret))));
+        headers.put("Content-Type", contentType);
+        JsonObject event = GatewayEvent.of("POST", "/webhooks/coinland", headers.entrySet(), body);
+        assertThat(event.getBoolean("isBase64Encoded")).isEqualTo(!contentType.equals("application/json"));
+        return JsonPath.from(given().contentType("application/json")
+                .body(event.toBuffer().getBytes())
+                .post()
+                .asString());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"application/json", "application/octet-stream"})
+    void aSignedEventIsStoredByteForByteAndQueued(String contentType) {
+        byte[] body = ("\uFEFF{\"t\":\"سلام 📦\",\r\n\"as\":\"" + contentType + "\"}").getBytes(UTF_8);
+        JsonPath answer = post(body, contentType, "secret");
+
+        assertThat(answer.getInt("statusCode")).isEqualTo(200);
+        String id = answer.getString("headers.X-Correlation-Id");
+        Settings settings = Settings.read(System.getenv());
+        Jobs jobs = Backend.of(dynamoDb, sqs, () -> settings, InstantSource.system())
+                .jobs();
+        assertThat(jobs.payload(jobs.find(id).orElseThrow())).isEqualTo(body);
+        assertThat(sqs.receiveMessage(request -> request.queueUrl(settings.queueUrl()))
+                        .messages())
+                .singleElement()
+                .matches(message -> message.body().contains(id));
+    }
+
+    @Test
+    void aForgedEventIsRefused() {
+        assertThat(post("{}".getBytes(UTF_8), "application/json", "guess").getInt("statusCode"))
+                .isEqualTo(400);
+    }
+}
