@@ -56,22 +56,47 @@
   </dependencies>
 
   <properties>
-    <excludedGroups>localstack,benchmark</excludedGroups>
+    <excludedGroups>localstack</excludedGroups>
   </properties>
 
   <profiles>
     <profile>
       <id>localstack</id>
       <properties>
-        <excludedGroups>benchmark</excludedGroups>
+        <excludedGroups/>
       </properties>
     </profile>
     <profile>
       <id>benchmark</id>
-      <properties>
-        <excludedGroups>localstack</excludedGroups>
-        <groups>benchmark</groups>
-      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.5.1</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>test</classpathScope>
+                  <arguments>
+                    <argument>-Ddarban.checkout=${maven.multiModuleProjectDirectory}</argument>
+                    <argument>-Ddarban.native=true</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>dev.darban.e2e.benchmark.Benchmark</argument>
+                    <argument>${parts}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

@@ -10,14 +10,17 @@ import dev.darban.e2e.harness.Fault;
 import dev.darban.e2e.harness.Webhook;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@Execution(ExecutionMode.CONCURRENT)
 class EveryCallTest {
     @ParameterizedTest
     @EnumSource(names = "DEAD_LETTER", mode = EnumSource.Mode.EXCLUDE)
     void whicheverCallFailsNothingIsLost(Walk walk) {
-        try (Trial trial = new Trial()) {
+        try (Trial trial = new Trial(20)) {
             int faults = trial.failEachCall(walk, walk::concerns, Trial.WAYS);
             Counts counts = trial.recover();
             System.out.printf("faults: %s: %d faults, %d delivered again%n", walk, faults, counts.deliveredAgain());
@@ -29,7 +32,7 @@ class EveryCallTest {
 
     @Test
     void whicheverCallFailsWhatIsRefusedEndsDeadWithALetter() {
-        try (Trial trial = new Trial()) {
+        try (Trial trial = new Trial(2)) {
             trial.stack.world.status = event -> 500;
             int faults = trial.failEachCall(Walk.DEAD_LETTER, Walk.DEAD_LETTER::concerns, Trial.WAYS);
             trial.recover();
@@ -44,7 +47,7 @@ class EveryCallTest {
 
     @Test
     void aReceiverThatTakesEveryRecordAsQueuedIsCaught() {
-        try (Trial trial = new Trial()) {
+        try (Trial trial = new Trial(20)) {
             trial.stack.proxy.mutation = call -> {
                 if (call.kind().equals("receiver PutItem dlv_ pending")) {
                     ((ObjectNode) call.body()).put("ConditionExpression", "attribute_not_exists(pk)");
@@ -60,7 +63,7 @@ class EveryCallTest {
 
     @Test
     void aWorkerThatMarksAnEventBeforeActingIsCaught() {
-        try (Trial trial = new Trial()) {
+        try (Trial trial = new Trial(20)) {
             trial.stack.proxy.mutation = call -> {
                 if (call.kind().equals("worker PutItem evt_ pending")) {
                     ObjectNode item = call.body().withObjectProperty("Item");

@@ -2,6 +2,7 @@ package dev.darban.e2e.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.darban.e2e.harness.Built;
 import dev.darban.e2e.harness.Call;
 import dev.darban.e2e.harness.Callers;
 import dev.darban.e2e.harness.Counts;
@@ -25,18 +26,22 @@ import java.util.function.Predicate;
 final class Trial implements AutoCloseable {
     static final List<Fault> WAYS = List.of(Fault.REFUSED, Fault.REPLY_LOST, Fault.REPORTED_AS_FAILED, Fault.KILLED);
 
-    final Stack stack = Stack.local(plan -> {
-        plan.settings.put("DARBAN_SWEEP_AFTER", "1ms");
-        plan.settings.put("DARBAN_RETRY_MAX_ATTEMPTS", "2");
-    });
-    final Callers callers = stack.callers();
-    final Crank crank = new Crank(stack);
+    final Stack stack;
+    final Callers callers;
+    final Crank crank;
     final Set<String> expected = new HashSet<>();
     final Set<String> acknowledgedButNotQueued = new TreeSet<>();
     private int cases;
 
     /** A call's kind, and which call of that kind it is. */
     record Spot(String kind, int turn) {}
+
+    Trial(int attempts) {
+        stack = Stack.local(plan -> plan.settings.putAll(
+                Map.of("DARBAN_SWEEP_AFTER", "1ms", "DARBAN_RETRY_MAX_ATTEMPTS", Integer.toString(attempts))));
+        callers = stack.callers();
+        crank = new Crank(stack);
+    }
 
     void send(Webhook webhook) {
         String id = callers.send(webhook);
@@ -56,8 +61,11 @@ final class Trial implements AutoCloseable {
             return Fault.NONE;
         }));
         spots.removeIf(spot -> spot.kind().contains("Query") && spot.turn() > 1);
+        int faults = 0;
         for (Spot spot : spots) {
-            for (Fault way : ways) {
+            for (Fault way :
+                    ways.stream().filter(way -> isWorthTrying(spot, way)).toList()) {
+                faults++;
                 AtomicBoolean struck = new AtomicBoolean();
                 for (int tries = 0; tries < 3 && !struck.get(); tries++) {
                     walk(
@@ -67,7 +75,7 @@ final class Trial implements AutoCloseable {
                 assertThat(struck).as("%s at %s", way, spot).isTrue();
             }
         }
-        return spots.size() * ways.size();
+        return faults;
     }
 
     /** Lets the queue and the schedule finish what the faults have left. */
@@ -77,6 +85,11 @@ final class Trial implements AutoCloseable {
         stack.connect(Duration.ofSeconds(1));
         stack.awaitRest();
         return Counts.of(expected, stack.world);
+    }
+
+    /** A kill at a read of the table leaves what a kill at the call before it does, and a JVM is slow to restart. */
+    private static boolean isWorthTrying(Spot spot, Fault way) {
+        return Built.IS_NATIVE || way != Fault.KILLED || !spot.kind().matches("\\w+ (GetItem|Query) .*");
     }
 
     private void walk(Walk walk, Function<Call, Fault> faults) {

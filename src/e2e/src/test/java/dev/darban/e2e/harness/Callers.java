@@ -13,7 +13,9 @@ import dev.darban.core.text.Json;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpResponse;
+import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
 /** The providers and the merchant's server. Each retries a 5xx, five times in all as Flux does, and takes a 4xx as final. */
@@ -71,6 +73,7 @@ public record Callers(String apiUrl, Settings settings) {
     private static HttpResponse<String> accepted(Supplier<HttpResponse<String>> call) {
         HttpResponse<String> answer = call.get();
         for (int tries = 1; tries < 5 && answer.statusCode() >= 500; tries++) {
+            LockSupport.parkNanos(Duration.ofMillis(400L * (tries - 1)).toNanos());
             answer = call.get();
         }
         assertThat(answer.statusCode()).as(answer.body()).isBetween(200, 299);

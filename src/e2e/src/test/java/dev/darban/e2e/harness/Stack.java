@@ -74,6 +74,7 @@ public final class Stack implements AutoCloseable {
         public Duration workerTimeout = Duration.ofSeconds(8);
         public int instances = 1;
         public boolean proxied = true;
+        public boolean outputQueue;
     }
 
     private static final class StandIns {
@@ -177,6 +178,13 @@ public final class Stack implements AutoCloseable {
                 outputs.get(secret),
                 "DARBAN_LOCAL",
                 Boolean.toString(!tls)));
+        if (name.equals("worker") && plan.outputQueue) {
+            environment.put(
+                    "DARBAN_DESTINATIONS_OUTPUT_QUEUE_URL",
+                    aws.sqsClient()
+                            .createQueue(request -> request.queueName(outputs.get(Deployment.TABLE) + "-output"))
+                            .queueUrl());
+        }
         if (name.equals("worker")) {
             environment.putAll(Map.of(
                     "DARBAN_DESTINATIONS_APP_URL", outside + "/events", "DARBAN_SOURCES_COINLAND_API_URL", outside));

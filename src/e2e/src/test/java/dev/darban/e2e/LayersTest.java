@@ -1,0 +1,28 @@
+package dev.darban.e2e;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
+
+class LayersTest {
+    private static final JavaClasses CORE = new ClassFileImporter().importPackages("dev.darban.core");
+
+    @Test
+    void coreTakesItsTimeFromTheClockThatItIsGiven() {
+        noClasses().should().callMethod(Instant.class, "now").check(CORE);
+    }
+
+    @Test
+    void onlyTheTablePackageSpeaksDynamoDb() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("..table")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("..dynamodb.model..")
+                .check(CORE);
+    }
+}

@@ -1,0 +1,117 @@
+package dev.darban.e2e.benchmark;
+
+import static dev.darban.e2e.benchmark.Benchmark.medianMillis;
+import static dev.darban.e2e.benchmark.Benchmark.millis;
+import static dev.darban.e2e.benchmark.Benchmark.row;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.darban.cli.Http;
+import dev.darban.core.concurrent.Parallel;
+import dev.darban.core.table.Aliases;
+import dev.darban.core.text.Ids;
+import dev.darban.core.text.Json;
+import dev.darban.core.work.Backend;
+import dev.darban.core.work.Job;
+import dev.darban.core.work.Kind;
+import dev.darban.core.work.Label;
+import dev.darban.core.work.State;
+import dev.darban.core.work.Status;
+import dev.darban.e2e.harness.Built;
+import dev.darban.e2e.harness.Dev;
+import dev.darban.e2e.harness.Shell;
+import dev.darban.e2e.harness.Webhook;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The command as a user runs it, JVM start included, and the console, with 100,000 events in {@code darban dev}. */
+final class Commands {
+    private static final int EVENTS = Integer.getInteger("events", 100_000);
+
+    private Commands() {}
+
+    static void run() {
+        Path data = Built.scratch();
+        Supplier<Dev> start = () -> new Dev(Built.INSTALLATION.home(), Built.CHECKOUT, false, data, Map.of());
+        try (Dev dev = start.get()) {
+            store(dev.deployment.backend());
+        }
+        List<Dev> started = new ArrayList<>();
+        row("darban dev, until ready, ms", millis(() -> started.add(start.get())));
+        try (Dev dev = started.get(0)) {
+            String id = Kind.EVENT.id(Ids.hash("7"));
+            for (String command : List.of(
+                    "--help",
+                    "send flux",
+                    "events",
+                    "events --state dead",
+                    "events ref7",
+                    "events --type rare.type",
+                    "events --json",
+                    "show " + id,
+                    "replay " + id,
+                    "check",
+                    "secrets",
+                    "reconcile")) {
+                List<String> words = Stream.concat(
+                                Stream.of(Built.INSTALLATION
+                                        .home()
+                                        .resolve("darban")
+                                        .toString()),
+                                Stream.of((command + " --data " + data).split(" ", -1)))
+                        .toList();
+                row(
+                        "darban " + command.replace(id, "ID") + ", ms",
+                        medianMillis(
+                                3,
+                                turn -> assertThat(Shell.run(data, Map.of(), "", words)
+                                                .exitCode())
+                                        .isLessThan(2)));
+            }
+            row(
+                    "darban replay --state dead, of " + EVENTS / 100 + ", ms",
+                    millis(() -> dev.run("replay", "--state", "dead").succeeded()));
+            await().atMost(Duration.ofMinutes(2))
+                    .pollInterval(Duration.ofSeconds(1))
+                    .until(() ->
+                            dev.events("--state", "pending", "--limit", "1").isEmpty());
+            for (String page : List.of("", "?q=ref7", "?type=rare.type", "events/" + id, "orders")) {
+                row(
+                        "Console page /" + page.replace(id, "ID") + ", ms",
+                        medianMillis(
+                                3,
+                                turn -> assertThat(Http.call("GET", dev.consoleUrl() + page, Map.of(), new byte[0])
+                                                .statusCode())
+                                        .isEqualTo(200)));
+            }
+        }
+    }
+
+    /** Spread over 23 days. One in a hundred is dead, and only the oldest has the type {@code rare.type}. */
+    private static void store(Backend backend) {
+        Instant now = backend.now();
+        Parallel.each(IntStream.range(0, EVENTS).boxed().toList(), 8, n -> {
+            Label label = new Label(
+                    Kind.EVENT.id(Ids.hash(n.toString())),
+                    "flux",
+                    n == EVENTS - 1 ? "rare.type" : "flux.event",
+                    "dlv_" + n,
+                    now.minusSeconds(20L * n),
+                    Aliases.of(List.of("ref" + n)),
+                    Map.of());
+            Job draft = backend.jobs()
+                    .draft(label, Json.bytes(Json.object().put("id", label.id()).put("data", Webhook.noise(300))), now);
+            Status status = n % 100 == 1
+                    ? new Status.Dead("to:app: HTTP 500")
+                    : new Status.Finished(State.DONE, "", now.plus(Duration.ofDays(30)));
+            backend.jobs().save(new Job(label, draft.payload(), status, draft.ledger(), ""));
+        });
+    }
+}

@@ -1,0 +1,106 @@
+package dev.darban.e2e.benchmark;
+
+import static dev.darban.e2e.benchmark.Benchmark.batch;
+import static dev.darban.e2e.benchmark.Benchmark.median;
+import static dev.darban.e2e.benchmark.Benchmark.medianMillis;
+import static dev.darban.e2e.benchmark.Benchmark.row;
+import static org.awaitility.Awaitility.await;
+
+import dev.darban.core.concurrent.Parallel;
+import dev.darban.e2e.harness.Built;
+import dev.darban.e2e.harness.Callers;
+import dev.darban.e2e.harness.Stack;
+import dev.darban.e2e.harness.Webhook;
+import dev.darban.e2e.harness.World;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** From the gateway to a destination, on dynalite and ElasticMQ, which share the machine with the functions. */
+final class Pipeline {
+    private static final Duration NO_MORE_TICKS = Duration.ofDays(1);
+
+    private Pipeline() {}
+
+    static Stack stack() {
+        return Stack.local(plan -> {
+            plan.proxied = false;
+            plan.instances = 1;
+            plan.workerTimeout = Built.TEMPLATE.timeout("Worker");
+        });
+    }
+
+    static void run() {
+        try (Stack stack = stack()) {
+            Callers callers = stack.callers();
+            Parallel.each(
+                    IntStream.range(0, 3000).boxed().toList(),
+                    4,
+                    n -> callers.send(Webhook.flux("backlog" + n, "سلام")));
+            row(
+                    "A backlog of 3,000 small deliveries through one worker, events a second",
+                    3_000_000 / until(stack, 3000, () -> stack.connect(NO_MORE_TICKS)));
+            row(
+                    "Request to destination, median, ms",
+                    median(IntStream.range(0, 300)
+                            .mapToDouble(n -> until(stack, 1, () -> callers.send(Webhook.flux("one" + n, "سلام"))))));
+
+            List<String> statusUrls = new ArrayList<>();
+            row("PUT /orders, median, ms", medianMillis(200, n -> statusUrls.add(callers.register("order" + n))));
+            row("GET /orders, median, ms", medianMillis(200, n -> callers.order("GET", "order" + n, "")));
+            IntStream.range(0, 200).forEach(n -> stack.world.pay("order" + n));
+            row(
+                    "First poll of status_url to coinland.order.paid, median, ms",
+                    median(statusUrls.stream().mapToDouble(url -> until(stack, 1, () -> callers.poll(url)))));
+            row("GET status_url, median, ms", medianMillis(200, n -> callers.poll(statusUrls.get(n))));
+            row("Worker's peak memory so far, MB", workerPeak());
+
+            row("1,000 items in 3 MB, all delivered, ms", batchMillis(stack, 1000, 3_000_000));
+            row("10,000 items in 3 MB, all delivered, ms", batchMillis(stack, 10_000, 3_000_000));
+            stack.world.delayMillis = 100;
+            row("1,000 items to a destination that takes 100 ms, ms", batchMillis(stack, 1000, 300_000));
+            row("Worker's peak memory after those, MB", workerPeak());
+
+            stack.world.delayMillis = 0;
+            stack.awaitRest();
+            row(
+                    "Request to destination with a cold worker, median, ms",
+                    median(IntStream.range(0, 9).mapToDouble(n -> {
+                        await().pollDelay(Duration.ofMillis(200)).until(() -> true);
+                        stack.functions.worker().kill();
+                        return until(stack, 1, () -> callers.send(Webhook.flux("cold" + n, "")));
+                    })));
+        }
+    }
+
+    private static double batchMillis(Stack stack, int items, int bytes) {
+        Webhook webhook = new Webhook("meta", "", batch(items, bytes, items + (long) bytes), List.of());
+        return until(stack, items, () -> stack.callers().send(webhook));
+    }
+
+    /** From the action's start to the arrival of this many events. */
+    private static double until(Stack stack, int events, Runnable action) {
+        stack.world.arrivals.clear();
+        long start = System.nanoTime();
+        action.run();
+        await().atMost(Duration.ofMinutes(5))
+                .pollInterval(Duration.ofMillis(10))
+                .until(() -> stack.world.arrivals.size() >= events);
+        return (stack.world.arrivals.stream()
+                                .mapToLong(World.Arrival::nanos)
+                                .max()
+                                .orElseThrow()
+                        - start)
+                / 1e6;
+    }
+
+    private static double workerPeak() {
+        return ProcessHandle.current()
+                .children()
+                .filter(child -> child.info().command().orElse("").endsWith("worker-bootstrap"))
+                .mapToDouble(Benchmark::peakMegabytes)
+                .max()
+                .orElseThrow();
+    }
+}

@@ -1,0 +1,71 @@
+package dev.darban.e2e.deploy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.darban.e2e.harness.Built;
+import dev.darban.e2e.harness.Call;
+import dev.darban.e2e.harness.Stack;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * One action that a role allows on one resource.
+ *
+ * @param keys the pattern of the table keys that it covers
+ */
+record Grant(String function, String action, String resource, String keys) {
+    static List<Grant> inTemplate() {
+        List<Grant> grants = new ArrayList<>();
+        for (String function : List.of("Receiver", "Worker")) {
+            for (JsonNode statement :
+                    Built.TEMPLATE.properties(function + "Role").at("/Policies/0/PolicyDocument/Statement")) {
+                List<String> keys = statement
+                        .at("/Condition/ForAllValues:StringLike/dynamodb:LeadingKeys")
+                        .valueStream()
+                        .map(JsonNode::asText)
+                        .toList();
+                for (JsonNode action : statement.path("Action")) {
+                    for (JsonNode resource : statement.path("Resource")) {
+                        String name = (resource.isObject() ? resource.elements().next() : resource)
+                                .asText()
+                                .replaceAll("[${}]|\\.Arn", "");
+                        (keys.isEmpty() ? List.of("*") : keys)
+                                .forEach(key -> grants.add(
+                                        new Grant(function.toLowerCase(Locale.ROOT), action.asText(), name, key)));
+                    }
+                }
+            }
+        }
+        return grants;
+    }
+
+    boolean allows(Call call, Stack stack) {
+        return function.equals(call.function())
+                && action.endsWith(":" + call.action())
+                && resource.equals(resourceOf(call.body(), stack))
+                && call.key().matches(keys.replace("*", ".*"));
+    }
+
+    /** Lambda itself writes the logs and polls the queue, under the function's role. */
+    boolean isLambdasOwn() {
+        return action.startsWith("logs:")
+                || (function.equals("worker")
+                        && resource.equals("Queue")
+                        && action.matches("sqs:(Receive|Delete)Message"));
+    }
+
+    private static String resourceOf(JsonNode request, Stack stack) {
+        if (request.has("SecretId")) {
+            return request.path("SecretId").asText().equals(stack.deployment.output("ReceiverSecret"))
+                    ? "ReceiverSecret"
+                    : "WorkerSecret";
+        }
+        if (request.has("TableName")) {
+            return request.has("IndexName")
+                    ? "Table/index/" + request.path("IndexName").asText()
+                    : "Table";
+        }
+        String queue = request.path("QueueUrl").asText();
+        return queue.endsWith("-dead") ? "DeadLetterQueue" : queue.endsWith("-output") ? "OutputQueue" : "Queue";
+    }
+}

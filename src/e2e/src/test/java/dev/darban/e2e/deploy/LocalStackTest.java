@@ -1,0 +1,178 @@
+package dev.darban.e2e.deploy;
+
+import static dev.darban.e2e.harness.Patience.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.darban.cli.Deployment;
+import dev.darban.cli.Http;
+import dev.darban.core.settings.Holder;
+import dev.darban.core.text.Ids;
+import dev.darban.core.text.Json;
+import dev.darban.e2e.harness.Built;
+import dev.darban.e2e.harness.Callers;
+import dev.darban.e2e.harness.Counts;
+import dev.darban.e2e.harness.Shell;
+import dev.darban.e2e.harness.Stack;
+import dev.darban.e2e.harness.Webhook;
+import dev.darban.local.Loopback;
+import dev.darban.local.aws.Endpoints;
+import dev.darban.local.lambda.Gateway;
+import io.vertx.ext.web.Router;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.testcontainers.containers.GenericContainer;
+import org.testcontainers.containers.wait.strategy.Wait;
+import software.amazon.awssdk.services.cloudformation.CloudFormationClient;
+import software.amazon.awssdk.services.cloudformation.model.Output;
+import software.amazon.awssdk.services.sns.SnsClient;
+
+/**
+ * A new stack's first day, on an emulator that serves every service at one endpoint. CloudFormation creates the
+ * template's table, queues, secrets and topic there, and the functions run beside it.
+ */
+@Tag("localstack")
+class LocalStackTest {
+    private static final List<String> RESOURCES =
+            List.of("Table", "Queue", "DeadLetterQueue", "OutputQueue", "ReceiverSecret", "WorkerSecret", "AlarmTopic");
+    private static GenericContainer<?> container;
+    private static String endpoint = System.getProperty("localstack.endpoint", "");
+    private final String name = "darban" + Ids.random().substring(0, 8);
+
+    @BeforeAll
+    static void startEmulator() {
+        if (endpoint.isEmpty()) {
+            // Later images need a token.
+            container = new GenericContainer<>(System.getProperty("localstack.image", "localstack/localstack:4.4.0"));
+            Optional.ofNullable(System.getenv("LOCALSTACK_AUTH_TOKEN"))
+                    .ifPresent(token -> container.addEnv("LOCALSTACK_AUTH_TOKEN", token));
+            container
+                    .withExposedPorts(4566)
+                    .waitingFor(Wait.forLogMessage("Ready\\.\\s*", 1))
+                    .start();
+            endpoint = "http://" + container.getHost() + ":" + container.getFirstMappedPort();
+        }
+    }
+
+    @AfterAll
+    static void stopEmulator() {
+        if (container != null) {
+            container.stop();
+        }
+    }
+
+    @Test
+    void aStackWithNoSecretsIsGivenOneAndRotatesItUnderTraffic() {
+        Router router = Router.router(Loopback.VERTX);
+        String apiUrl = Loopback.url(Loopback.serve(0, router).actualPort());
+        Map<String, String> outputs = deploy(apiUrl);
+        try (Stack stack = new Stack(new Stack.Plan(), Endpoints.allAt(endpoint), outputs)) {
+            router.route()
+                    .handler(context -> new Gateway(stack.functions.receiver())
+                            .handle(context.request().resume()));
+            stack.connect(Duration.ofSeconds(10));
+            assertThat(Http.call("POST", apiUrl + "/webhooks/flux", Map.of(), new byte[0])
+                            .statusCode())
+                    .isEqualTo(503);
+            assertThat(darban("", "check").out())
+                    .contains("no source has a secret", "DARBAN_ORDERS_TOKEN is not set", "no confirmed subscriber");
+
+            assertThat(darban("", "secrets").succeeded())
+                    .contains(
+                            "DARBAN_ORDERS_TOKEN=",
+                            "DARBAN_SOURCES_META_VERIFY_TOKEN=",
+                            "DARBAN_DESTINATIONS_APP_SECRET=whsec_");
+            darban("first\n", "secrets", "set", "flux").succeeded();
+            assertThat(stack.deployment.secret(Holder.WORKER).read())
+                    .containsOnlyKeys("DARBAN_DESTINATIONS_APP_SECRET");
+            Callers old = stack.callers();
+            Set<String> expected = ConcurrentHashMap.newKeySet();
+            AtomicReference<Callers> provider = new AtomicReference<>(old);
+            AtomicBoolean rotating = new AtomicBoolean(true);
+            CompletableFuture<Void> traffic = CompletableFuture.runAsync(() -> await().forever()
+                    .pollInSameThread()
+                    .pollInterval(Duration.ofMillis(300))
+                    .until(() -> {
+                        Webhook webhook = Webhook.flux(Ids.random(), "سلام");
+                        provider.get().send(webhook);
+                        expected.addAll(webhook.facts());
+                        return !rotating.get();
+                    }));
+
+            darban("second\n", "secrets", "set", "flux").succeeded();
+            assertThat(darban("third\n", "secrets", "set", "flux").err())
+                    .contains("DARBAN_SOURCES_FLUX_PREVIOUS_SECRET is still set");
+            provider.set(stack.callers());
+            darban("", "secrets", "drop", "flux").succeeded();
+            rotating.set(false);
+            traffic.join();
+
+            eventually(() -> Counts.of(expected, stack.world).assertNothingIsAmiss());
+            assertThat(darban("", "events", "--json").succeeded().lines())
+                    .hasSameSizeAs(expected)
+                    .hasSizeGreaterThan(5);
+            stack.functions.receiver().kill();
+            assertThat(old.sendOnce(Webhook.flux("late", "")).statusCode()).isEqualTo(401);
+            Endpoints.client(SnsClient.builder(), endpoint)
+                    .subscribe(request -> request.topicArn(outputs.get("AlarmTopic"))
+                            .protocol("sqs")
+                            .endpoint(outputs.get("SubscriberArn")));
+            darban("", "check").succeeded();
+        }
+    }
+
+    private Shell darban(String input, String... arguments) {
+        List<String> command = new ArrayList<>(List.of(arguments));
+        command.add(0, Built.INSTALLATION.home().resolve("darban").toString());
+        command.addAll(List.of("--stack", name));
+        return Shell.run(Built.CHECKOUT, Endpoints.allAt(endpoint).environment(), input, command);
+    }
+
+    private Map<String, String> deploy(String apiUrl) {
+        ObjectNode template = Json.object();
+        template.set(
+                "Resources",
+                Built.TEMPLATE.root().path("Resources").<ObjectNode>deepCopy().retain(RESOURCES));
+        ObjectNode outputs = template.putObject("Outputs");
+        Built.TEMPLATE.root().path("Outputs").forEachEntry((key, output) -> {
+            if (RESOURCES.contains(output.at("/Value/Ref").asText())) {
+                outputs.set(key, output);
+            }
+        });
+        outputs.putObject(Deployment.API_URL).put("Value", apiUrl);
+        outputs.putObject("SubscriberArn").putObject("Value").put("GetAtt", "OutputQueue.Arn");
+        String json = Json.text(template)
+                .replaceAll("\"GetAtt\":\"(\\w+)\\.(\\w+)\"", "\"Fn::GetAtt\":[\"$1\",\"$2\"]")
+                .replaceAll("\"(true|\\d+)\"", "$1");
+
+        CloudFormationClient cloudFormation = Endpoints.client(CloudFormationClient.builder(), endpoint);
+        cloudFormation.createStack(request -> request.stackName(name).templateBody(json));
+        return cloudFormation
+                .waiter()
+                .waitUntilStackCreateComplete(
+                        request -> request.stackName(name),
+                        waiter -> waiter.backoffStrategyV2(attempt -> Duration.ofSeconds(1)))
+                .matched()
+                .response()
+                .orElseThrow()
+                .stacks()
+                .get(0)
+                .outputs()
+                .stream()
+                .collect(Collectors.toMap(Output::outputKey, Output::outputValue));
+    }
+}

@@ -1,0 +1,234 @@
+package dev.darban.e2e.deploy;
+
+import static dev.darban.e2e.harness.Patience.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.darban.cli.Http;
+import dev.darban.core.concurrent.Parallel;
+import dev.darban.core.destination.Destination;
+import dev.darban.core.provider.coinland.CoinlandApi;
+import dev.darban.core.table.Blobs;
+import dev.darban.core.text.Ids;
+import dev.darban.core.text.Json;
+import dev.darban.core.work.QueueConsumer;
+import dev.darban.e2e.harness.Built;
+import dev.darban.e2e.harness.Call;
+import dev.darban.e2e.harness.Callers;
+import dev.darban.e2e.harness.Fault;
+import dev.darban.e2e.harness.Stack;
+import dev.darban.e2e.harness.Webhook;
+import dev.darban.local.Template;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Holds template.yaml against what the real functions do on a tour of every path. */
+class TemplateTest {
+    private static final Template TEMPLATE = Built.TEMPLATE;
+    private static Stack stack;
+
+    @BeforeAll
+    static void tour() {
+        stack = Stack.local(plan -> {
+            plan.outputQueue = true;
+            plan.settings.putAll(Map.of(
+                    "DARBAN_RETRY_BASE",
+                    "400ms",
+                    "DARBAN_DESTINATIONS_APP_TYPES",
+                    "flux.*",
+                    "DARBAN_DESTINATIONS_OUTPUT_TYPES",
+                    "meta.*"));
+        });
+        Callers callers = stack.callers();
+        stack.world.status = event -> 500;
+        AtomicBoolean first = new AtomicBoolean(true);
+        stack.proxy.faults = call ->
+                call.kind().equals("worker GetItem dlv_") && first.getAndSet(false) ? Fault.REFUSED : Fault.NONE;
+        new Blobs(stack.backend.table(), () -> Duration.ZERO, () -> Instant.EPOCH)
+                .store("dlv_without_a_head", Webhook.noise(50_000).getBytes(UTF_8));
+        stack.connect(Duration.ofSeconds(1));
+
+        callers.send(Webhook.flux("dies", Webhook.noise(50_000)));
+        callers.send(Webhook.meta(List.of("m"), ""));
+        Http.call("POST", callers.apiUrl() + "/webhooks/flux", Map.of(), new byte[0]);
+        stack.world.pay("cancelled");
+        String statusUrl = callers.register("cancelled");
+        callers.order("DELETE", "cancelled", "");
+        callers.poll(statusUrl);
+        Parallel.each(
+                List.of(1, 2, 3, 4),
+                1,
+                quarter -> IntStream.range(0, 12)
+                        .forEach(n -> callers.order(
+                                "PUT",
+                                "large",
+                                "{\"currency\":\"USDT\",\"total\":1,\"session_id\":\""
+                                        + IntStream.range(0, 8)
+                                                .mapToObj(i -> Ids.random())
+                                                .collect(Collectors.joining())
+                                        + "\"}")));
+        stack.awaitRest();
+
+        stack.proxy.faults = call -> call.action().equals("GetSecretValue") ? Fault.REFUSED : Fault.NONE;
+        stack.functions.worker().kill();
+        stack.functions.receiver().kill();
+        callers.sendOnce(Webhook.flux("unsettled", ""));
+        eventually(() -> assertThat(emitted()).contains("SettingsFailures worker"));
+    }
+
+    @AfterAll
+    static void stop() {
+        stack.close();
+    }
+
+    private static List<JsonNode> resources(String type) {
+        return TEMPLATE.root()
+                .path("Resources")
+                .valueStream()
+                .filter(resource -> resource.path("Type").asText().equals(type))
+                .map(resource -> resource.path("Properties"))
+                .toList();
+    }
+
+    /** Each metric that a log line gives under the one dimension FunctionName, with that function. */
+    private static Set<String> emitted() {
+        Set<String> emitted = new HashSet<>();
+        stack.logs.stream()
+                .filter(line -> line.contains("\"_aws\""))
+                .map(Json::readTrusted)
+                .forEach(line -> {
+                    assertThat(line.at("/_aws/Timestamp").isNumber()).isTrue();
+                    for (JsonNode directive : line.at("/_aws/CloudWatchMetrics")) {
+                        assertThat(directive.path("Namespace").asText()).isEqualTo("Darban");
+                        assertThat(directive.path("Dimensions")).contains(Json.readTrusted("[\"FunctionName\"]"));
+                        directive.findValuesAsText("Name").stream()
+                                .filter(name -> line.path(name).isNumber())
+                                .forEach(name -> emitted.add(
+                                        name + " " + line.path("FunctionName").asText()));
+                    }
+                });
+        return emitted;
+    }
+
+    @Test
+    void theRolesAllowEveryCallAndNothingElse() {
+        List<Grant> grants = Grant.inTemplate();
+        List<Call> calls = stack.proxy.calls.stream()
+                .filter(call -> !call.action().startsWith("/"))
+                .toList();
+        assertThat(calls.stream()
+                        .filter(call -> grants.stream().noneMatch(grant -> grant.allows(call, stack)))
+                        .map(Call::kind))
+                .as("calls that would be denied")
+                .isEmpty();
+        assertThat(grants.stream()
+                        .filter(grant ->
+                                !grant.isLambdasOwn() && calls.stream().noneMatch(call -> grant.allows(call, stack))))
+                .as("grants that nothing uses")
+                .isEmpty();
+        assertThat(grants).extracting(Grant::resource).noneMatch(resource -> resource.contains("*"));
+    }
+
+    @Test
+    void everyCustomMetricOfAnAlarmOrTheDashboardIsEmitted() {
+        Stream<String> alarmed = resources("AWS::CloudWatch::Alarm").stream()
+                .filter(alarm -> alarm.path("Namespace").asText().equals("Darban"))
+                .map(alarm -> alarm.path("MetricName").asText() + " "
+                        + alarm.path("Dimensions")
+                                .valueStream()
+                                .map(dimension -> dimension
+                                                .path("Name")
+                                                .asText()
+                                                .replace("FunctionName", "")
+                                        + dimension.at("/Value/Ref").asText().toLowerCase(Locale.ROOT))
+                                .collect(Collectors.joining()));
+        Stream<String> charted = Json.readTrusted(TEMPLATE.properties("Dashboard")
+                        .at("/DashboardBody/Sub")
+                        .asText())
+                .findValues("metrics")
+                .stream()
+                .flatMap(JsonNode::valueStream)
+                .filter(metric -> metric.path(0).asText().equals("Darban"))
+                .map(metric -> metric.path(1).asText() + " "
+                        + metric.path(3).asText().replaceAll("\\W", "").toLowerCase(Locale.ROOT));
+        assertThat(Stream.concat(alarmed, charted).collect(Collectors.toSet())).isEqualTo(emitted());
+    }
+
+    @Test
+    void everyAlarmReachesTheTopicAndHasItsRowInTheRunbook() throws IOException {
+        String runbook = Files.readString(Built.CHECKOUT.resolve("docs/runbook.md"));
+        TEMPLATE.root().path("Resources").forEachEntry((name, resource) -> {
+            if (resource.path("Type").asText().equals("AWS::CloudWatch::Alarm")) {
+                assertThat(resource.at("/Properties/AlarmActions/0/Ref").asText())
+                        .isEqualTo("AlarmTopic");
+                assertThat(runbook).contains("`" + name + "`");
+            }
+        });
+    }
+
+    @Test
+    void timeoutsVisibilityReceiveCountAndRetentionAgree() {
+        JsonNode queue = TEMPLATE.properties("Queue");
+        Duration worker = TEMPLATE.timeout("Worker");
+        assertThat(worker).isGreaterThan(QueueConsumer.LONGEST_RUN);
+        assertThat(QueueConsumer.LONGEST_RUN).isGreaterThan(CoinlandApi.TIMEOUT.plus(Destination.TIMEOUT));
+        assertThat(queue.path("VisibilityTimeout").asLong()).isGreaterThanOrEqualTo(6 * worker.toSeconds());
+        assertThat(queue.at("/RedrivePolicy/maxReceiveCount").asInt()).isGreaterThan(QueueConsumer.MAX_RECEIVES);
+        assertThat(queue.path("MessageRetentionPeriod").asLong())
+                .isLessThan(TEMPLATE.properties("DeadLetterQueue")
+                        .path("MessageRetentionPeriod")
+                        .asLong());
+        assertThat(TEMPLATE.properties("Worker")
+                        .at("/Events/Messages/Properties/FunctionResponseTypes/0")
+                        .asText())
+                .isEqualTo("ReportBatchItemFailures");
+        assertThat(TEMPLATE.timeout("Receiver")).isLessThan(Duration.ofSeconds(30));
+        assertThat(stack.deployment
+                        .settingsWith(Map.of(
+                                "DARBAN_RETENTION",
+                                TEMPLATE.root()
+                                                .at("/Parameters/RetentionDays/MinValue")
+                                                .asText() + "d"))
+                        .retention())
+                .isEqualTo(Duration.ofDays(8));
+    }
+
+    @Test
+    void aLeaseOutlastsTheInvocationThatTookIt() {
+        assertThat(stack.proxy.calls)
+                .filteredOn(call ->
+                        call.body().at("/Item").has("lease") && call.key().startsWith("dlv_"))
+                .isNotEmpty()
+                .allMatch(claim -> claim.body().at("/Item/lease/N").asLong(0)
+                        > claim.body().at("/Item/at/N").asLong(0) + new Stack.Plan().workerTimeout.toMillis());
+    }
+
+    @Test
+    void aRedeployKeepsDataAndSecrets() {
+        assertThat(resources("AWS::SecretsManager::Secret"))
+                .hasSize(2)
+                .containsOnly(Json.object().put("SecretString", "{}"));
+        assertThat(Stream.of("Table", "OutputQueue")
+                        .map(name -> TEMPLATE.root().path("Resources").path(name)))
+                .allMatch(resource ->
+                        resource.path("DeletionPolicy").asText().equals("Retain") && !resource.has("Condition"));
+        assertThat(TEMPLATE.properties("Api").at("/AccessLogSettings/Format").asText())
+                .isNotEmpty()
+                .doesNotContainIgnoringCase("path", "query");
+    }
+}
