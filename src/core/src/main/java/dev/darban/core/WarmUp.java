@@ -9,12 +9,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.apache.http.conn.util.PublicSuffixMatcherLoader;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.sqs.SqsClient;
 
 /** Lambda gives start-up a full CPU and a request only a share, so the slow first calls are made here, side by side. */
 public final class WarmUp {
+    static {
+        // Apache's client parses this list before it first connects. A native build does it here, and saves 5 ms a
+        // start.
+        PublicSuffixMatcherLoader.getDefault();
+    }
+
     private WarmUp() {}
 
     /**

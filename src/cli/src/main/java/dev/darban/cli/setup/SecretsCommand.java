@@ -149,7 +149,7 @@ public final class SecretsCommand implements Callable<Integer> {
 
     private static String setting(String typed) {
         String name = typed.toUpperCase(Locale.ROOT);
-        if (!name.contains("_")) {
+        if (!name.contains("_") && !name.equals("RETENTION")) {
             return Source.setting(name, "SECRET");
         }
         return name.startsWith("DARBAN_") ? name : "DARBAN_" + name;

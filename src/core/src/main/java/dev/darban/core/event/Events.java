@@ -47,6 +47,9 @@ public final class Events {
     public static void queue(Backend backend, Fact fact, Origin origin) {
         Job draft = draft(backend, fact, origin);
         boolean created = backend.jobs().save(draft).isPresent();
+        if (!created) {
+            backend.jobs().list(draft.id(), origin.correlationId());
+        }
         backend.queue().send(draft.id());
         draft.label()
                 .describe(Log.step(created ? "event.queued" : "event.duplicate"))

@@ -38,7 +38,9 @@ final class JobItem {
             item.expiring(finished.expiry());
         }
         // Only events are listed once they have finished, which saves the others an index write.
-        boolean listed = Kind.EVENT.owns(job.id()) || !(job.status() instanceof Status.Finished);
+        boolean listed = job.status() instanceof Status.Pending pending
+                ? pending.isListed()
+                : Kind.EVENT.owns(job.id()) || job.state() == State.DEAD;
         return listed ? job.state().lane().add(item, label.createdAt()) : item;
     }
 

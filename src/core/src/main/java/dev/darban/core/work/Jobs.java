@@ -41,6 +41,18 @@ public final class Jobs {
         return table.putUnlessItHas(JobItem.write(job), JobItem.TASKS);
     }
 
+    /** Leaves to the sweeper a job that this correlation id started, if its first run ended with no outcome. */
+    public void list(String id, String correlationId) {
+        Job job = find(id).orElse(null);
+        if (job != null
+                && job.status() instanceof Status.Pending pending
+                && !pending.isListed()
+                && job.label().correlationId().equals(correlationId)
+                && save(job.with(pending.sweptAt(pending.due()), job.ledger())).isEmpty()) {
+            list(id, correlationId);
+        }
+    }
+
     public byte[] payload(Job job) {
         return blobs.load(job.payload());
     }

@@ -35,13 +35,15 @@ public final class Runner {
     }
 
     /**
-     * Creates a job and runs it at once; whatever is left gets a message of its own.
+     * Creates a job and runs it at once; whatever is left gets a message of its own. The sweeper does not see the job
+     * before its first outcome, so a caller that crashes or fails here must come back and {@link Jobs#list} it.
      *
      * @return false if a job with this id exists
      */
     public boolean start(Job draft, Work work, Instant deadline) {
         Plan plan = new Plan(work.stages(draft.label()));
-        Optional<Job> claimed = claim(draft, plan, "", deadline);
+        Optional<Job> claimed =
+                claim(draft.with(Status.Pending.unlistedAt(clock.instant()), draft.ledger()), plan, "", deadline);
         claimed.flatMap(job -> finish(job, plan, "", deadline)).ifPresent(job -> {
             if (job.status() instanceof Status.Pending pending) {
                 queue.send(job.id(), Duration.between(clock.instant(), pending.due()));

@@ -22,6 +22,19 @@ public sealed interface Status {
             return new Pending(due, due, Optional.empty(), "", "");
         }
 
+        /** For a job that another one answers for until its first outcome, which saves it two index writes. */
+        static Pending unlistedAt(Instant due) {
+            return new Pending(due, Instant.EPOCH, Optional.empty(), "", "");
+        }
+
+        boolean isListed() {
+            return !sweepAt.equals(Instant.EPOCH);
+        }
+
+        Pending sweptAt(Instant time) {
+            return new Pending(due, time, leaseEnd, carrier, reason);
+        }
+
         @Override
         public State state() {
             return State.PENDING;

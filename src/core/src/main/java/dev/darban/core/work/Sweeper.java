@@ -74,15 +74,7 @@ public final class Sweeper {
                 Duration.between(pending.availableAt(), now),
                 Duration.between(overdue, now).multipliedBy(MAX_PATIENCE));
         backend.queue().send(id);
-        backend.jobs()
-                .save(job.with(
-                        new Status.Pending(
-                                pending.due(),
-                                now.plus(patience),
-                                pending.leaseEnd(),
-                                pending.carrier(),
-                                pending.reason()),
-                        job.ledger()));
+        backend.jobs().save(job.with(pending.sweptAt(now.plus(patience)), job.ledger()));
         job.label().describe(Log.step("job.requeued")).write();
         return true;
     }

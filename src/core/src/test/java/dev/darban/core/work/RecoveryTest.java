@@ -1,9 +1,11 @@
 package dev.darban.core.work;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.darban.core.Rig;
 import dev.darban.core.text.Json;
+import dev.darban.local.Loopback;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.Random;
@@ -164,5 +166,27 @@ class RecoveryTest {
         assertThat(rig.settle()).hasSize(1);
         assertThat(rig.jobs(State.DONE)).hasSize(1);
         assertThat(rig.jobs(State.PENDING)).isEmpty();
+    }
+
+    @Test
+    void anEventWhoseFirstRunDiedIsRecoveredThoughItsMessageIsLostToo() {
+        AtomicBoolean first = new AtomicBoolean(true);
+        AtomicBoolean mayReturn = new AtomicBoolean();
+        rig.inbox.refuses = event -> first.getAndSet(false) && hangUntil(mayReturn);
+        rig.post("flux", "{}");
+        Loopback.daemon("frozen worker", rig::step);
+        await().untilFalse(first);
+
+        rig.advance(Duration.ofMinutes(7));
+        rig.step();
+        rig.queues.forget();
+        rig.tick();
+        assertThat(rig.drain()).hasSize(1);
+        mayReturn.set(true);
+    }
+
+    private static boolean hangUntil(AtomicBoolean released) {
+        await().untilTrue(released);
+        return true;
     }
 }

@@ -1,5 +1,7 @@
 package dev.darban.e2e.deploy;
 
+import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
+
 import static dev.darban.e2e.harness.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -43,12 +45,12 @@ import software.amazon.awssdk.services.sns.SnsClient;
 
 /**
  * A new stack's first day, on an emulator that serves every service at one endpoint. CloudFormation creates the
- * template's table, queues, secrets and topic there, and the functions run beside it.
+ * template's table, queues and topic there, and the functions run beside it.
  */
 @Tag("localstack")
 class LocalStackTest {
     private static final List<String> RESOURCES =
-            List.of("Table", "Queue", "DeadLetterQueue", "OutputQueue", "ReceiverSecret", "WorkerSecret", "AlarmTopic");
+            List.of("Table", "Queue", "DeadLetterQueue", "OutputQueue", "AlarmTopic");
     private static GenericContainer<?> container;
     private static String endpoint = System.getProperty("localstack.endpoint", "");
     private final String name = "darban" + Ids.random().substring(0, 8);
@@ -153,7 +155,12 @@ class LocalStackTest {
                 outputs.set(key, output);
             }
         });
-        outputs.putObject(Deployment.API_URL).put("Value", apiUrl);
+        // moto's CloudFormation has no secrets.
+for (String secret : List.of(Deployment.RECEIVER_SECRET, Deployment.WORKER_SECRET)) {
+String value = Built.TEMPLATE.properties(secret).path("SecretString").asText();
+outputs.putObject(secret).put("Value", Endpoints.client(SecretsManagerClient.builder(), endpoint).createSecret(request -> request.name(name + secret).secretString(value)).arn());
+}
+outputs.putObject(Deployment.API_URL).put("Value", apiUrl);
         outputs.putObject("SubscriberArn").putObject("Value").put("GetAtt", "OutputQueue.Arn");
         String json = Json.text(template)
                 .replaceAll("\"GetAtt\":\"(\\w+)\\.(\\w+)\"", "\"Fn::GetAtt\":[\"$1\",\"$2\"]")

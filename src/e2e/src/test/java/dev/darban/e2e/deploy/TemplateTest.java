@@ -1,5 +1,7 @@
 package dev.darban.e2e.deploy;
 
+import java.util.Random;
+
 import static dev.darban.e2e.harness.Patience.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -70,19 +72,12 @@ class TemplateTest {
         String statusUrl = callers.register("cancelled");
         callers.order("DELETE", "cancelled", "");
         callers.poll(statusUrl);
-        Parallel.each(
-                List.of(1, 2, 3, 4),
-                1,
-                quarter -> IntStream.range(0, 12)
-                        .forEach(n -> callers.order(
-                                "PUT",
-                                "large",
-                                "{\"currency\":\"USDT\",\"total\":1,\"session_id\":\""
-                                        + IntStream.range(0, 8)
-                                                .mapToObj(i -> Ids.random())
-                                                .collect(Collectors.joining())
-                                        + "\"}")));
-        stack.awaitRest();
+        Random random = new Random(1);
+for (int session = 0; session < 50; session++) {
+String id = random.ints(256, '!', '~').mapToObj(Character::toString).collect(Collectors.joining());
+callers.order("PUT", "large", Json.text(Json.object().put("currency", "USDT").put("total", 1).put("session_id", id)));
+}
+stack.awaitRest();
 
         stack.proxy.faults = call -> call.action().equals("GetSecretValue") ? Fault.REFUSED : Fault.NONE;
         stack.functions.worker().kill();

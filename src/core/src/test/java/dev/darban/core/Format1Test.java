@@ -1,0 +1,136 @@
+package dev.darban.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.darban.core.event.Filter;
+import dev.darban.core.event.Search;
+import dev.darban.core.event.Story;
+import dev.darban.core.text.Json;
+import dev.darban.core.work.Kind;
+import dev.darban.core.work.State;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.core.SdkBytes;
+import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
+
+/** What release 0.1.0 stored must open in every later one. The fixture is never edited: a new format gets a new one. */
+class Format1Test {
+    private final Rig rig = new Rig();
+    private final Search search = new Search(rig.backend);
+    private JsonNode fixture;
+
+    @BeforeEach
+    void load() throws IOException {
+        try (InputStream json = Format1Test.class.getResourceAsStream("/format-1.json")) {
+            fixture = Json.readTrusted(json.readAllBytes());
+        }
+        fixture.path("items").forEach(item -> rig.putItem(attributes(item)));
+        rig.advance(Duration.ofDays(2));
+    }
+
+    private static Map<String, AttributeValue> attributes(JsonNode item) {
+        return item.propertyStream()
+                .collect(Collectors.toMap(Map.Entry::getKey, attribute -> value(attribute.getValue())));
+    }
+
+    private static AttributeValue value(JsonNode typed) {
+        JsonNode value = typed.elements().next();
+        return switch (typed.fieldNames().next()) {
+            case "N" -> AttributeValue.fromN(value.asText());
+            case "B" ->
+                AttributeValue.fromB(SdkBytes.fromByteArray(Base64.getDecoder().decode(value.asText())));
+            case "M" -> AttributeValue.fromM(attributes(value));
+            case "L" ->
+                AttributeValue.fromL(value.valueStream().map(Format1Test::value).toList());
+            default -> AttributeValue.fromS(value.asText());
+        };
+    }
+
+    private List<String> delivered() {
+        return rig.drain().stream()
+                .map(event -> event.path("type").asText() + " "
+                        + event.at("/data/name")
+                                .asText(event.at("/data/reference_id").asText()))
+                .map(String::strip)
+                .toList();
+    }
+
+    @Test
+    void everyJobOpensWhole() {
+        List<String> ids = fixture.findValues("pk").stream()
+                .map(key -> key.path("S").asText())
+                .filter(key -> Kind.of(key).isPresent())
+                .toList();
+        assertThat(ids.stream().map(id -> search.story(id).orElseThrow().job().state()))
+                .contains(State.values());
+        Story large =
+                search.story(search.find("large", Filter.NONE).get(0).id()).orElseThrow();
+        assertThat(large.event().orElseThrow().at("/data/text").asText()).hasSize(20_000);
+        assertThat(large.event().orElseThrow().path("data"))
+                .isEqualTo(Json.readTrusted(large.delivery().orElseThrow()));
+    }
+
+    @Test
+    void queuedAndUnfinishedWorkIsFinished() {
+        rig.remote.session("s-open", "{'status':'completed','payment_id':'p'}");
+        rig.remote.payment("p", "{'reference_id':'open','currency':'USDT','amount':'25'}");
+        fixture.path("messages").forEach(message -> rig.queues.add(message.asText()));
+        rig.tick();
+        assertThat(delivered())
+                .containsExactlyInAnyOrder(
+                        "flux.event unsplit",
+                        "flux.event backing off",
+                        "stripe.charge.succeeded",
+                        "meta.messenger.message",
+                        "coinland.order.paid owing",
+                        "coinland.order.paid open");
+    }
+
+    @Test
+    void deadLettersStillReplay() {
+        fixture.path("dead_letters").forEach(letter -> rig.queues.add(letter.asText()));
+        assertThat(delivered()).containsExactly("flux.event dead");
+        assertThat(rig.queues.deadLetters()).singleElement().asString().contains("payload_base64");
+    }
+
+    @Test
+    void oldFactsKeepTheirIdsOrdersStayPaidAndStateIsKept() {
+        rig.remote.payment("p-paid", "{'reference_id':'paid','currency':'USDT','amount':'25'}");
+        rig.post("flux", "done", Rig.bytes("{'name':'done'}"));
+        assertThat(rig.queues.size()).isZero();
+        rig.post("flux", "done", Rig.bytes("{'name':'done', 'bytes':'other'}"));
+        rig.post("coinland", "{'event_id':'new','type':'payment.completed','payment_id':'p-paid'}");
+        rig.post(
+                "meta",
+                "{'object':'page','entry':[{'id':'1','messaging':[{'message':{'mid':'m','text':'سلام'}},{'read':{'mid':'m'}}]}]}");
+        assertThat(delivered()).containsExactlyInAnyOrder("coinland.payment.received", "meta.messenger.read");
+        assertThat(rig.inbox
+                        .ofType("meta.messenger.read")
+                        .get(0)
+                        .at("/subject/state/text")
+                        .asText())
+                .isEqualTo("سلام");
+        assertThat(rig.request("GET", fixture.path("status_path").asText(), Map.of(), new byte[0])
+                        .body())
+                .contains("paid");
+    }
+
+    @Test
+    void aPaymentStillWaitsForItsOrder() {
+        assertThat(rig.request(
+                                "PUT",
+                                "/orders/unregistered",
+                                Map.of("Authorization", "Bearer " + Rig.TOKEN),
+                                Rig.bytes("{'currency':'USDT','total':25}"))
+                        .body())
+                .contains("\"status\":\"paid\"");
+    }
+}
