@@ -12,11 +12,14 @@ fail() {
 }
 
 case $(sed -n 's/^ *Architectures: *\[ *\([a-z0-9_]*\) *\].*/\1/p' template.yaml) in
-  x86_64) machine=x86_64 platform=linux/amd64 ;;
-  arm64) machine=aarch64 platform=linux/arm64 ;;
+  x86_64) machine=x86_64 platform=linux/amd64 crypto=(AES CLMUL) ;;
+  arm64) machine=aarch64 platform=linux/arm64 crypto=(AES PMULL SHA2) ;;
   *) fail 'template.yaml must have one line "Architectures: [x86_64]" or "Architectures: [arm64]".' ;;
 esac
 command -v mvn >/dev/null || fail 'Install Maven 3.8.7 or later, and a JDK 17 or later.'
+
+# Every Lambda host has these instructions. Without them an executable does its TLS in software.
+cpu_options=-H:+UnlockExperimentalVMOptions$(printf ',-H:CPUFeatures=%s' "${crypto[@]}")
 
 has_local_toolchain() {
   [[ $(uname -sm) == "Linux $machine" ]] &&
@@ -36,7 +39,8 @@ container_engine() {
 # Leaves no zip behind on failure, so that `sam deploy` cannot ship an old or unfit one.
 build() {
   rm -f "${ZIPS[@]}"
-  mvn -B package -Pnative -Dquick -DskipTests -Dexec.skip -pl src/receiver,src/worker -am "$@" ||
+  mvn -B package -Pnative -Dquick -DskipTests -Dexec.skip -pl src/receiver,src/worker -am \
+    -Dquarkus.native.additional-build-args-append="$cpu_options" "$@" ||
     { rm -f "${ZIPS[@]}" && exit 1; }
 }
 

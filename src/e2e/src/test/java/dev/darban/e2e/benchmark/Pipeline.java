@@ -41,7 +41,8 @@ final class Pipeline {
             row(
                     "A backlog of 3,000 small deliveries through one worker, events a second",
                     3_000_000 / until(stack, 3000, () -> stack.connect(NO_MORE_TICKS)));
-            row(
+            row("Worker's CPU for each of those, ms", worker().info().totalCpuDuration().orElseThrow().toMillis() / 3000.0);
+row(
                     "Request to destination, median, ms",
                     median(IntStream.range(0, 300)
                             .mapToDouble(n -> until(stack, 1, () -> callers.send(Webhook.flux("one" + n, "سلام"))))));
@@ -54,13 +55,13 @@ final class Pipeline {
                     "First poll of status_url to coinland.order.paid, median, ms",
                     median(statusUrls.stream().mapToDouble(url -> until(stack, 1, () -> callers.poll(url)))));
             row("GET status_url, median, ms", medianMillis(200, n -> callers.poll(statusUrls.get(n))));
-            row("Worker's peak memory so far, MB", workerPeak());
+            row("Worker's peak memory so far, MB", Benchmark.peakMegabytes(worker()));
 
             row("1,000 items in 3 MB, all delivered, ms", batchMillis(stack, 1000, 3_000_000));
             row("10,000 items in 3 MB, all delivered, ms", batchMillis(stack, 10_000, 3_000_000));
             stack.world.delayMillis = 100;
             row("1,000 items to a destination that takes 100 ms, ms", batchMillis(stack, 1000, 300_000));
-            row("Worker's peak memory after those, MB", workerPeak());
+            row("Worker's peak memory after those, MB", Benchmark.peakMegabytes(worker()));
 
             stack.world.delayMillis = 0;
             stack.awaitRest();
@@ -95,12 +96,5 @@ final class Pipeline {
                 / 1e6;
     }
 
-    private static double workerPeak() {
-        return ProcessHandle.current()
-                .children()
-                .filter(child -> child.info().command().orElse("").endsWith("worker-bootstrap"))
-                .mapToDouble(Benchmark::peakMegabytes)
-                .max()
-                .orElseThrow();
-    }
+    private static ProcessHandle worker() { return ProcessHandle.current().children().filter(child -> child.info().command().orElse("").endsWith("worker-bootstrap")).findFirst().orElseThrow(); }
 }

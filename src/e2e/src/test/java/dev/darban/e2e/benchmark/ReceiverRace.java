@@ -32,6 +32,7 @@ import org.HdrHistogram.Histogram;
 /** The native receiver against the Node.js one, turn about, through the Runtime API. */
 final class ReceiverRace {
     private static final int ROUNDS = Integer.getInteger("rounds", 5);
+    private static final String SMALL = carrying("\"" + "x".repeat(26) + "\"");
     private static final int COLD_STARTS = 7;
     private static final int REQUESTS = 3000;
     private static final List<String> NODE = List.of(
@@ -61,7 +62,9 @@ final class ReceiverRace {
             row(
                     "Warm median, 3 MB body, ms",
                     "",
-                    latencies(instance, 40, 3_000_000).getValueAtPercentile(50) / 1e6,
+                    latencies(instance, 40, carrying(Benchmark.batch(1000, 3_000_000, 1)))
+                                    .getValueAtPercentile(50)
+                            / 1e6,
                     "");
             row("Peak memory after those, MB", "", Benchmark.peakMegabytes(instance.process()), "");
         }
@@ -71,9 +74,9 @@ final class ReceiverRace {
         Map<String, Double> figures = new LinkedHashMap<>();
         figures.put("Process start to first acknowledgement, ms", coldStart(command, Map.of()));
         try (Instance instance = start(command, Map.of())) {
-            latencies(instance, 200, 300);
+            latencies(instance, 200, SMALL);
             Duration cpuBefore = instance.process().info().totalCpuDuration().orElseThrow();
-            Histogram warm = latencies(instance, REQUESTS, 300);
+            Histogram warm = latencies(instance, REQUESTS, SMALL);
             figures.put("Warm median, ms", warm.getValueAtPercentile(50) / 1e6);
             figures.put("Warm p99, ms", warm.getValueAtPercentile(99) / 1e6);
             figures.put(
@@ -88,8 +91,15 @@ final class ReceiverRace {
                             / REQUESTS);
             figures.put("Peak memory, MB", Benchmark.peakMegabytes(instance.process()));
             figures.put(
-                    "Warm median, 100 KB body, ms",
-                    latencies(instance, 300, 100_000).getValueAtPercentile(50) / 1e6);
+                    "Warm median, 100 KB of short messages, ms",
+                    latencies(instance, 300, carrying(Benchmark.batch(600, 100_000, 2)))
+                                    .getValueAtPercentile(50)
+                            / 1e6);
+            figures.put(
+                    "Warm median, 100 KB of Persian prose, ms",
+                    latencies(instance, 300, carrying(Benchmark.batch(30, 100_000, 3)))
+                                    .getValueAtPercentile(50)
+                            / 1e6);
         }
         return figures;
     }
@@ -97,7 +107,7 @@ final class ReceiverRace {
     private double coldStart(List<String> command, Map<String, String> settings) throws InterruptedException {
         double[] samples = new double[COLD_STARTS];
         for (int i = 0; i < samples.length; i++) {
-            Buffer event = event(body(300));
+            Buffer event = event(SMALL);
             try (Instance instance = start(command, settings)) {
                 samples[i] = acknowledge(instance, event) / 1e6;
             }
@@ -106,13 +116,13 @@ final class ReceiverRace {
     }
 
     /** The function is idle before each request, as on Lambda. */
-    private Histogram latencies(Instance instance, int count, int bytes) throws InterruptedException {
+    private Histogram latencies(Instance instance, int count, String body) throws InterruptedException {
         Histogram nanos = new Histogram(3);
-        String body = body(bytes);
         for (int i = 0; i < count; i++) {
             Buffer event = event(body.replaceFirst("EVENT", UUID.randomUUID().toString()));
             Thread.sleep(1);
-            nanos.recordValue(acknowledge(instance, event));
+            acknowledge(instance, event);
+            nanos.recordValue(instance.lastDuration().toNanos());
         }
         return nanos;
     }
@@ -127,15 +137,10 @@ final class ReceiverRace {
         return nanos;
     }
 
-    private static String body(int bytes) {
+    /** A Coinland webhook with one more field. */
+    private static String carrying(String json) {
         String hint = Webhook.payment("EVENT", UUID.randomUUID().toString()).body();
-        return hint.replaceFirst(
-                "}$",
-                ",\"note\":"
-                        + (bytes > 1000
-                                ? Benchmark.batch(bytes / 3000, bytes, 1)
-                                : "\"" + "x".repeat(bytes - hint.length() - 41) + "\"")
-                        + "}");
+        return hint.substring(0, hint.length() - 1) + ",\"note\":" + json + "}";
     }
 
     private static Buffer event(String body) {

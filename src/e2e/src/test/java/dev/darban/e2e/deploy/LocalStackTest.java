@@ -1,7 +1,5 @@
 package dev.darban.e2e.deploy;
 
-import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
-
 import static dev.darban.e2e.harness.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -41,6 +39,7 @@ import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.wait.strategy.Wait;
 import software.amazon.awssdk.services.cloudformation.CloudFormationClient;
 import software.amazon.awssdk.services.cloudformation.model.Output;
+import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
 import software.amazon.awssdk.services.sns.SnsClient;
 
 /**
@@ -156,11 +155,18 @@ class LocalStackTest {
             }
         });
         // moto's CloudFormation has no secrets.
-for (String secret : List.of(Deployment.RECEIVER_SECRET, Deployment.WORKER_SECRET)) {
-String value = Built.TEMPLATE.properties(secret).path("SecretString").asText();
-outputs.putObject(secret).put("Value", Endpoints.client(SecretsManagerClient.builder(), endpoint).createSecret(request -> request.name(name + secret).secretString(value)).arn());
-}
-outputs.putObject(Deployment.API_URL).put("Value", apiUrl);
+        for (String secret : List.of(Deployment.RECEIVER_SECRET, Deployment.WORKER_SECRET)) {
+            String value =
+                    Built.TEMPLATE.properties(secret).path("SecretString").asText();
+            outputs.putObject(secret)
+                    .put(
+                            "Value",
+                            Endpoints.client(SecretsManagerClient.builder(), endpoint)
+                                    .createSecret(request ->
+                                            request.name(name + secret).secretString(value))
+                                    .arn());
+        }
+        outputs.putObject(Deployment.API_URL).put("Value", apiUrl);
         outputs.putObject("SubscriberArn").putObject("Value").put("GetAtt", "OutputQueue.Arn");
         String json = Json.text(template)
                 .replaceAll("\"GetAtt\":\"(\\w+)\\.(\\w+)\"", "\"Fn::GetAtt\":[\"$1\",\"$2\"]")

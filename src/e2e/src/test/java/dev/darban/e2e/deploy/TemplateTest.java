@@ -1,18 +1,14 @@
 package dev.darban.e2e.deploy;
 
-import java.util.Random;
-
 import static dev.darban.e2e.harness.Patience.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.darban.cli.Http;
-import dev.darban.core.concurrent.Parallel;
 import dev.darban.core.destination.Destination;
 import dev.darban.core.provider.coinland.CoinlandApi;
 import dev.darban.core.table.Blobs;
-import dev.darban.core.text.Ids;
 import dev.darban.core.text.Json;
 import dev.darban.core.work.QueueConsumer;
 import dev.darban.e2e.harness.Built;
@@ -30,10 +26,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -73,11 +69,17 @@ class TemplateTest {
         callers.order("DELETE", "cancelled", "");
         callers.poll(statusUrl);
         Random random = new Random(1);
-for (int session = 0; session < 50; session++) {
-String id = random.ints(256, '!', '~').mapToObj(Character::toString).collect(Collectors.joining());
-callers.order("PUT", "large", Json.text(Json.object().put("currency", "USDT").put("total", 1).put("session_id", id)));
-}
-stack.awaitRest();
+        for (int session = 0; session < 50; session++) {
+            String id = random.ints(256, '!', '~').mapToObj(Character::toString).collect(Collectors.joining());
+            callers.order(
+                    "PUT",
+                    "large",
+                    Json.text(Json.object()
+                            .put("currency", "USDT")
+                            .put("total", 1)
+                            .put("session_id", id)));
+        }
+        stack.awaitRest();
 
         stack.proxy.faults = call -> call.action().equals("GetSecretValue") ? Fault.REFUSED : Fault.NONE;
         stack.functions.worker().kill();

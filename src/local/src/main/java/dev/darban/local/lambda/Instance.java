@@ -6,9 +6,11 @@ import dev.darban.local.Loopback;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
@@ -26,6 +28,9 @@ public final class Instance implements AutoCloseable {
     private final CompletableFuture<Instance> ready = new CompletableFuture<>();
     private final BlockingQueue<HttpServerRequest> polls = new LinkedBlockingQueue<>();
     private volatile CompletableFuture<Buffer> result = new CompletableFuture<>();
+
+    private volatile long handedOver;
+    private volatile long answered;
 
     public Instance(FunctionSpec spec) {
         this.spec = spec;
@@ -56,15 +61,8 @@ public final class Instance implements AutoCloseable {
     public Optional<Buffer> invoke(Buffer event) throws InterruptedException {
         result = new CompletableFuture<>();
         try {
-            nextPoll()
-                    .response()
-                    .putHeader(
-                            "Lambda-Runtime-Aws-Request-Id", UUID.randomUUID().toString())
-                    .putHeader(
-                            "Lambda-Runtime-Deadline-Ms",
-                            Long.toString(
-                                    System.currentTimeMillis() + spec.timeout().toMillis()))
-                    .end(event);
+            HttpServerRequest poll = nextPoll();
+            Loopback.VERTX.runOnContext(onEventLoop -> handOver(poll, event));
             return Optional.of(result.get(spec.timeout().toMillis(), TimeUnit.MILLISECONDS));
         } catch (ExecutionException failed) {
             return Optional.empty();
@@ -74,10 +72,26 @@ public final class Instance implements AutoCloseable {
         }
     }
 
+    /** From the last event's leaving the Runtime API to its answer's arrival there. */
+    public Duration lastDuration() {
+        return Duration.ofNanos(answered - handedOver);
+    }
+
     @Override
     public void close() {
         process.toHandle().destroyForcibly();
         process.onExit().join();
+    }
+
+    private void handOver(HttpServerRequest poll, Buffer event) {
+        HttpServerResponse response = poll.response()
+                .putHeader("Lambda-Runtime-Aws-Request-Id", UUID.randomUUID().toString())
+                .putHeader(
+                        "Lambda-Runtime-Deadline-Ms",
+                        Long.toString(
+                                System.currentTimeMillis() + spec.timeout().toMillis()));
+        handedOver = System.nanoTime();
+        response.end(event);
     }
 
     private HttpServerRequest nextPoll() throws InterruptedException, TimeoutException {
@@ -98,6 +112,7 @@ public final class Instance implements AutoCloseable {
         }
         CompletableFuture<Buffer> awaited = result;
         request.body().onSuccess(body -> {
+            answered = System.nanoTime();
             request.response().setStatusCode(202).end();
             if (request.path().endsWith("/response")) {
                 awaited.complete(body);
