@@ -29,7 +29,7 @@ import picocli.CommandLine.ScopeType;
         exitCodeList = {
             "0:done",
             "1:the answer is no: refused, not found, or a check failed",
-            "2:the command line is wrong",
+            "2:the command line or a setting is wrong",
             "3:the stack or darban dev could not be reached or started"
         },
         subcommands = {

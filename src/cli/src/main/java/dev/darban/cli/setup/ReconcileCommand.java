@@ -44,7 +44,7 @@ public final class ReconcileCommand implements Callable<Integer> {
         Round round = finished(backend);
         terminal.line("Unpaid orders checked: " + round.checked());
         if (round.handedOver() > 0) {
-            terminal.line("Left to checks of their own, which retry: " + round.handedOver()
+            terminal.line("Left to checks of their own: " + round.handedOver()
                     + ". See: darban events --type coinland.check");
         }
         return 0;

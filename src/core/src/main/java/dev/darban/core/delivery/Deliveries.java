@@ -14,8 +14,10 @@ import dev.darban.core.work.Label;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** A delivery as a job: its type names its provider, and its notes are the provider's. */
@@ -32,10 +34,13 @@ public final class Deliveries {
         return new Label(id, source.name(), source.provider().name() + TYPE_SUFFIX, id, now, Aliases.NONE, notes);
     }
 
-    /** Needs no settings, so a delivery outlives the source that it came through. */
+    /** Each fact once. Needs no settings, so a delivery outlives the source that it came through. */
     public static List<Fact> facts(Label label, byte[] body) throws UnreadableException {
         Provider provider = Providers.named(label.type().replace(TYPE_SUFFIX, ""))
                 .orElseThrow(() -> new UnreadableException("this release does not know the delivery's provider"));
-        return provider.split(new Delivery(label.id(), label.notes(), body));
+        Set<List<String>> seen = new HashSet<>();
+        return provider.split(new Delivery(label.id(), label.notes(), body)).stream()
+                .filter(fact -> seen.add(fact.identity()))
+                .toList();
     }
 }

@@ -1,6 +1,7 @@
 package dev.darban.core.order;
 
 import dev.darban.core.table.Aliases;
+import dev.darban.core.text.Ids;
 import dev.darban.core.work.Backend;
 import dev.darban.core.work.Job;
 import dev.darban.core.work.Kind;
@@ -11,7 +12,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 
-/** Asks the worker to check an order. Each order has one such job, used again and again. */
+/** Asks the worker to check an order. One job is used again and again, until a new session brings a new one, so a dead check cannot stop the next attempt to pay. */
 final class Checks {
     static final String REFERENCE = "reference";
 
@@ -22,7 +23,7 @@ final class Checks {
     }
 
     static Label label(Order order, Instant now) {
-        String id = Kind.CHECK.id(OrderBook.hash(order.source(), order.reference()));
+        String id = Kind.CHECK.id(Ids.hash(order.source(), order.reference(), Integer.toString(order.sessions.size())));
         return new Label(
                 id, order.source(), "coinland.check", id, now, Aliases.NONE, Map.of(REFERENCE, order.reference()));
     }

@@ -15,7 +15,7 @@ record Registration(Optional<Price> price, Optional<String> sessionId, Optional<
     private static final List<String> FIELDS = List.of("currency", "total", "session_id", "source");
     private static final int MAX_BODY_BYTES = 16 * 1024;
     private static final Pattern DECIMAL = Pattern.compile("\\d{1,40}(\\.\\d{1,40})?");
-    private static final Pattern CURRENCY = Pattern.compile("[A-Za-z0-9._:-]{1,32}");
+    private static final Pattern CURRENCY = Pattern.compile("\\p{Alnum}([\\w.:-]{0,30}\\p{Alnum})?");
     private static final Pattern SESSION_ID = Pattern.compile("(?!\\.{1,2}$)[!-~]{1,256}");
 
     static Registration read(byte[] body) {

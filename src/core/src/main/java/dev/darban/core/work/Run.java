@@ -59,7 +59,8 @@ final class Run {
 
     private Outcome attempt(Task task, Instant deadline) {
         Tally tally = ledger.tally(task.name());
-        boolean isRerun = !job.ledger().history().isEmpty();
+        // A replay can follow a crash before any claim has noted it in the history.
+        boolean isRerun = !job.ledger().history().isEmpty() || job.ledger().round() > 0;
         try {
             return task.action()
                     .apply(new Task.Input(

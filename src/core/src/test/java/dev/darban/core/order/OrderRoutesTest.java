@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.darban.core.Rig;
 import dev.darban.core.http.Response;
 import dev.darban.core.text.Json;
+import dev.darban.core.work.State;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.Map;
@@ -37,6 +38,7 @@ class OrderRoutesTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
         {'currency':'USDT'}                                | total
         {'total':'1'}                                      | currency
+        {'currency':'USDT.','total':'1'}                   | currency
         {'currency':'USDT','total':'1,000'}                | total
         {'currency':'USDT','total':'۲۵'}                   | total
         {'currency':'USDT','total':0}                      | total
@@ -132,5 +134,19 @@ class OrderRoutesTest {
         rig.drain();
         assertThat(shop.poll("o").body()).contains("paid");
         assertThat(shop.outcomes()).containsExactly("paid");
+    }
+
+    @Test
+    void aDeadCheckDoesNotStopTheReturnPageOfTheNextSession() {
+        shop.register("o", "unknown");
+        shop.poll("o");
+        rig.settle();
+        assertThat(rig.jobs(State.DEAD)).hasSize(1);
+        rig.advance(Duration.ofMinutes(1));
+        shop.register("o", "s");
+        shop.pays("o", "s", "USDT", "25");
+        shop.poll("o");
+        rig.drain();
+        assertThat(shop.status("o")).isEqualTo("paid");
     }
 }

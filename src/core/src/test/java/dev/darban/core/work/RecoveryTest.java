@@ -12,6 +12,8 @@ import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RecoveryTest {
     private final Rig rig = new Rig("RETRY_MAX_ATTEMPTS", "3");
@@ -168,8 +170,9 @@ class RecoveryTest {
         assertThat(rig.jobs(State.PENDING)).isEmpty();
     }
 
-    @Test
-    void anEventWhoseFirstRunDiedIsRecoveredThoughItsMessageIsLostToo() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anEventWhoseFirstRunDiedIsRecoveredThoughItsMessageIsLostToo(boolean deliveryIsReplayed) {
         AtomicBoolean first = new AtomicBoolean(true);
         AtomicBoolean mayReturn = new AtomicBoolean();
         rig.inbox.refuses = event -> first.getAndSet(false) && hangUntil(mayReturn);
@@ -178,6 +181,9 @@ class RecoveryTest {
         await().untilFalse(first);
 
         rig.advance(Duration.ofMinutes(7));
+        if (deliveryIsReplayed) {
+            new Replay(rig.backend).replay(rig.jobs(State.PENDING).get(0).id(), task -> false);
+        }
         rig.step();
         rig.queues.forget();
         rig.tick();

@@ -41,8 +41,10 @@ final class Pipeline {
             row(
                     "A backlog of 3,000 small deliveries through one worker, events a second",
                     3_000_000 / until(stack, 3000, () -> stack.connect(NO_MORE_TICKS)));
-            row("Worker's CPU for each of those, ms", worker().info().totalCpuDuration().orElseThrow().toMillis() / 3000.0);
-row(
+            row(
+                    "Worker's CPU for each of those, ms",
+                    worker().info().totalCpuDuration().orElseThrow().toMillis() / 3000.0);
+            row(
                     "Request to destination, median, ms",
                     median(IntStream.range(0, 300)
                             .mapToDouble(n -> until(stack, 1, () -> callers.send(Webhook.flux("one" + n, "سلام"))))));
@@ -64,6 +66,14 @@ row(
             row("Worker's peak memory after those, MB", Benchmark.peakMegabytes(worker()));
 
             stack.world.delayMillis = 0;
+            row(
+                    "The densest JSON within the limits, 4 MB, delivered, ms",
+                    until(
+                            stack,
+                            1,
+                            () -> callers.send(new Webhook(
+                                    "flux", "dense", "[" + "{\"a\":1000},".repeat(370_000) + "0]", List.of()))));
+            row("Worker's peak memory after that, MB", Benchmark.peakMegabytes(worker()));
             stack.awaitRest();
             row(
                     "Request to destination with a cold worker, median, ms",
@@ -96,5 +106,11 @@ row(
                 / 1e6;
     }
 
-    private static ProcessHandle worker() { return ProcessHandle.current().children().filter(child -> child.info().command().orElse("").endsWith("worker-bootstrap")).findFirst().orElseThrow(); }
+    private static ProcessHandle worker() {
+        return ProcessHandle.current()
+                .children()
+                .filter(child -> child.info().command().orElse("").endsWith("worker-bootstrap"))
+                .findFirst()
+                .orElseThrow();
+    }
 }
