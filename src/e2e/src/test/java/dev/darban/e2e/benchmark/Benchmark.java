@@ -25,6 +25,7 @@ public final class Benchmark {
             switch (part) {
                 case "receiver" -> new ReceiverRace().run();
                 case "pipeline" -> Pipeline.run();
+                case "orders" -> Pipeline.reconcile(Integer.getInteger("orders", 100_000));
                 case "cost" -> Usage.run();
                 case "commands" -> Commands.run();
                 default -> throw new IllegalArgumentException("there is no part " + part);

@@ -4,17 +4,29 @@ import static dev.darban.e2e.benchmark.Benchmark.batch;
 import static dev.darban.e2e.benchmark.Benchmark.median;
 import static dev.darban.e2e.benchmark.Benchmark.medianMillis;
 import static dev.darban.e2e.benchmark.Benchmark.row;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.darban.cli.Deployment;
+import dev.darban.core.Receiver;
 import dev.darban.core.concurrent.Parallel;
+import dev.darban.core.http.Headers;
+import dev.darban.core.http.Request;
+import dev.darban.core.order.Round;
+import dev.darban.core.settings.LiveSettings;
+import dev.darban.core.text.Json;
 import dev.darban.e2e.harness.Built;
 import dev.darban.e2e.harness.Callers;
 import dev.darban.e2e.harness.Stack;
 import dev.darban.e2e.harness.Webhook;
 import dev.darban.e2e.harness.World;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** From the gateway to a destination, on dynalite and ElasticMQ, which share the machine with the functions. */
@@ -82,6 +94,49 @@ final class Pipeline {
                         stack.functions.worker().kill();
                         return until(stack, 1, () -> callers.send(Webhook.flux("cold" + n, "")));
                     })));
+        }
+    }
+
+    static void reconcile(int orders) {
+        try (Stack stack = stack()) {
+            Receiver receiver = new Receiver(
+                    stack.deployment.dynamoDb().get(),
+                    stack.sqs,
+                    new LiveSettings(
+                            () -> Map.of(
+                                    "DARBAN_TABLE",
+                                    stack.deployment.output(Deployment.TABLE),
+                                    "DARBAN_QUEUE_URL",
+                                    stack.queueUrl(),
+                                    "DARBAN_ORDERS_TOKEN",
+                                    "token"),
+                            InstantSource.system()),
+                    InstantSource.system());
+            Parallel.each(IntStream.range(0, orders).mapToObj(n -> "o" + n).toList(), 8, reference -> {
+                stack.world.open(reference);
+                byte[] body = Json.bytes(
+                        Json.object().put("currency", "USDT").put("total", 25).put("session_id", reference));
+                assertThat(receiver.answer(new Request(
+                                        "PUT",
+                                        "/orders/" + reference,
+                                        "",
+                                        new Headers(Map.of("Authorization", "Bearer token")),
+                                        body))
+                                .status())
+                        .isEqualTo(201);
+            });
+            Supplier<Optional<Round>> finished =
+                    () -> Round.latest(stack.backend.table()).filter(round -> !round.running());
+            double millis = Benchmark.millis(() -> {
+                stack.connect(Duration.ofMillis(1));
+                await().atMost(Duration.ofHours(1)).until(finished::get, Optional::isPresent);
+            });
+            row("Reconciling " + orders + " unpaid orders, tick after tick, s", millis / 1000);
+            row(
+                    "Orders checked, and left to checks of their own",
+                    finished.get().orElseThrow().checked(),
+                    finished.get().orElseThrow().handedOver());
+            row("Worker's peak memory, MB", Benchmark.peakMegabytes(worker()));
         }
     }
 

@@ -52,6 +52,11 @@ public final class World implements AutoCloseable {
                 JsonObject.of("reference_id", reference, "currency", "USDT", "amount", "25"));
     }
 
+    /** Has Coinland hold an unpaid session with the reference as its id. */
+    public void open(String reference) {
+        coinland.put("/api/pay/v1/sessions/" + reference, JsonObject.of("status", "open"));
+    }
+
     private void answer(HttpServerRequest request, Buffer body) {
         if (!request.path().equals("/events")) {
             JsonObject record = coinland.get(request.path());
