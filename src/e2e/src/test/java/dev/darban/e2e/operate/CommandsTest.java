@@ -156,7 +156,7 @@ class CommandsTest {
         send nobody                            | 2 | DARBAN_SOURCES_NOBODY_PROVIDER
         send flux absent.json                  | 2 | no file absent.json
         secrets set RETENTION=1d               | 2 | at least 8d
-        secrets set RETENSION=9d               | 2 | no setting DARBAN_RETENSION
+        secrets set RETRY_BSAE=9s              | 2 | no setting DARBAN_RETRY_BSAE
         secrets set flux=in-my-history         | 2 | standard input
         secrets rotate flux                    | 2 | does not generate
         """)
