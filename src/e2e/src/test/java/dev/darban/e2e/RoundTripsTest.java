@@ -1,0 +1,41 @@
+package dev.darban.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.darban.cli.Http;
+import dev.darban.e2e.harness.Call;
+import dev.darban.e2e.harness.Callers;
+import dev.darban.e2e.harness.Stack;
+import dev.darban.e2e.harness.Webhook;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+
+/** On AWS the calls outweigh all else that the receiver does, so their number is held. */
+class RoundTripsTest {
+    @Test
+    void aNewDeliveryTakesTwoCallsADuplicateOneAndAForgeryNone() {
+        try (Stack stack = Stack.local(plan -> {})) {
+            Callers callers = stack.callers();
+            Function<Runnable, List<String>> calls = request -> {
+                stack.proxy.calls.clear();
+                request.run();
+                return stack.proxy.calls.stream()
+                        .filter(call -> call.function().equals("receiver")
+                                && !call.action().equals("GetSecretValue"))
+                        .map(Call::action)
+                        .toList();
+            };
+            Runnable send = () -> callers.send(Webhook.flux("f", "سلام"));
+
+            assertThat(calls.apply(send)).containsExactly("PutItem", "SendMessage");
+            stack.connect(Duration.ofDays(1));
+            stack.awaitRest();
+            assertThat(calls.apply(send)).containsExactly("PutItem");
+            assertThat(calls.apply(() -> Http.call("POST", callers.apiUrl() + "/webhooks/flux", Map.of(), new byte[9])))
+                    .isEmpty();
+        }
+    }
+}
