@@ -15,6 +15,7 @@ import dev.darban.e2e.harness.Built;
 import dev.darban.e2e.harness.Call;
 import dev.darban.e2e.harness.Callers;
 import dev.darban.e2e.harness.Fault;
+import dev.darban.e2e.harness.Patience;
 import dev.darban.e2e.harness.Stack;
 import dev.darban.e2e.harness.Webhook;
 import dev.darban.local.Template;
@@ -60,6 +61,7 @@ class TemplateTest {
         new Blobs(stack.backend.table(), () -> Duration.ZERO, () -> Instant.EPOCH)
                 .store("dlv_without_a_head", Webhook.noise(50_000).getBytes(UTF_8));
         stack.connect(Duration.ofSeconds(1));
+        Patience.awaitFirstReconciliation(stack.backend);
 
         callers.send(Webhook.flux("dies", Webhook.noise(50_000)));
         callers.send(Webhook.meta(List.of("m"), ""));

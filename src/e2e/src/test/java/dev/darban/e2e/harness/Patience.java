@@ -1,7 +1,10 @@
 package dev.darban.e2e.harness;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.darban.core.order.Round;
+import dev.darban.core.work.Backend;
 import java.time.Duration;
 import org.awaitility.core.ThrowingRunnable;
 
@@ -14,5 +17,10 @@ public final class Patience {
                 .pollInSameThread()
                 .ignoreException(AssertionError.class)
                 .untilAsserted(assertion);
+    }
+
+    /** A new stack reconciles on its first tick, and would race a test for the orders that it registers. */
+    public static void awaitFirstReconciliation(Backend backend) {
+        eventually(() -> assertThat(Round.latest(backend.table())).isPresent());
     }
 }
