@@ -81,7 +81,10 @@ public record Deployment(
     }
 
     public Source source(String name) {
-        Settings settings = settings(Holder.RECEIVER);
+        return source(settings(Holder.RECEIVER), name);
+    }
+
+    public static Source source(Settings settings, String name) {
         return settings.source(name)
                 .orElseThrow(() -> Failure.usage("there is no source " + name + "; there are "
                         + String.join(", ", settings.sources().keySet()) + ", and setting "
@@ -94,7 +97,7 @@ public record Deployment(
         return Backend.of(dynamoDb.get(), sqs.get(), () -> settings, InstantSource.system());
     }
 
-    public DeadLetters deadLetters() {
-        return new DeadLetters(backend(), sqs.get());
+    public DeadLetters deadLetters(Backend backend) {
+        return new DeadLetters(backend, sqs.get());
     }
 }

@@ -8,6 +8,7 @@ import dev.darban.core.concurrent.Parallel;
 import dev.darban.core.event.Dispatch;
 import dev.darban.core.text.Ids;
 import dev.darban.core.work.Backend;
+import dev.darban.core.work.DeadLetters;
 import dev.darban.core.work.Replay;
 import dev.darban.local.Loopback;
 import io.vertx.core.http.HttpMethod;
@@ -27,14 +28,14 @@ public final class ConsoleServer {
             "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'";
 
     private final String root = "/" + Ids.random();
-    private final Deployment deployment;
     private final Backend backend;
+    private final DeadLetters deadLetters;
     private final Pages pages;
     private final ExecutorService tidying = Executors.newSingleThreadExecutor(Parallel.daemons("tidy"));
 
     private ConsoleServer(Deployment deployment) {
-        this.deployment = deployment;
         backend = deployment.backend();
+        deadLetters = deployment.deadLetters(backend);
         pages = new Pages(backend, new Views(root, deployment.output(Deployment.TABLE)));
     }
 
@@ -95,7 +96,7 @@ public final class ConsoleServer {
         if (new Replay(backend).replay(id, Dispatch.sendsTo(name -> everywhere)) == Replay.Result.NOT_FOUND) {
             throw Failure.no("Nothing is stored under " + id + ".");
         }
-        tidying.execute(() -> deployment.deadLetters().tidy());
+        tidying.execute(deadLetters::tidy);
         context.response()
                 .setStatusCode(303)
                 .putHeader("Location", root + "/events/" + URLEncoder.encode(id, UTF_8))

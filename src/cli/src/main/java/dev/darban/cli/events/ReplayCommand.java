@@ -77,7 +77,7 @@ public final class ReplayCommand implements Callable<Integer> {
             return 0;
         }
         report(jobs, replay(new Replay(backend), jobs));
-        DeadLetters deadLetters = deployment.deadLetters();
+        DeadLetters deadLetters = deployment.deadLetters(backend);
         if (deadLetters.count() > 0) {
             terminal.line("Letters left in the dead-letter queue: " + deadLetters.tidy());
         }

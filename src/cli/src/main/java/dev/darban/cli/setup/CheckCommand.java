@@ -85,8 +85,8 @@ public final class CheckCommand implements Callable<Integer> {
     }
 
     private static void upkeep(Findings findings, Deployment deployment) {
-        long letters = deployment.deadLetters().count();
         Backend backend = deployment.backend();
+        long letters = deployment.deadLetters(backend).count();
         boolean noneDead = backend.jobs()
                 .newestFirst(List.of(State.DEAD), Instant.EPOCH, backend.now(), 1)
                 .findAny()

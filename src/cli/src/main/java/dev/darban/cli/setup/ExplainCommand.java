@@ -81,14 +81,14 @@ public final class ExplainCommand implements Callable<Integer> {
             headerLines = Input.text(Arrays.copyOf(body, gap.start())).lines().toList();
             body = Arrays.copyOfRange(body, gap.end(), body.length);
         }
-        Deployment deployment = target.open();
-        Source source = deployment.source(sourceName);
+        Settings settings = target.open().settings(Holder.RECEIVER);
+        Source source = Deployment.source(settings, sourceName);
         Diagnosis diagnosis = Diagnosis.of(
                 source.provider().scheme(),
                 headers(),
                 body,
                 Sender.secretsOf(source),
-                strangers(deployment.settings(Holder.RECEIVER), source),
+                strangers(settings, source),
                 arrival);
         terminal.line(diagnosis.text());
         return diagnosis.accepted() ? 0 : Failure.NO;

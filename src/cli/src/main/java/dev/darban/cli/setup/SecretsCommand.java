@@ -9,10 +9,13 @@ import dev.darban.core.settings.LiveSettings;
 import dev.darban.core.settings.Source;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -74,25 +77,18 @@ public final class SecretsCommand implements Callable<Integer> {
         for (String typed : names) {
             apply(vault, typed);
         }
-        List<String> own = new ArrayList<>(OwnSecrets.namesIn(vault.settings()));
-        if (action == Action.SHOW) {
-            own.add(DestinationSettings.setting("app", "SECRET"));
-            own.stream()
-                    .filter(name -> !vault.values().containsKey(name))
-                    .forEach(name -> vault.put(name, OwnSecrets.generate(name)));
-        }
+        Set<String> revealed =
+                switch (action) {
+                    case SHOW -> generateMissing(vault);
+                    case ROTATE -> names.stream().map(SecretsCommand::setting).collect(Collectors.toSet());
+                    default -> Set.of();
+                };
         boolean changed = vault.save();
         vault.values().forEach((name, value) -> {
-            boolean asked = action == Action.SHOW
-                    || (action == Action.ROTATE
-                            && names.stream().map(SecretsCommand::setting).anyMatch(name::equals));
-            if (asked) {
-                terminal.line(name + "="
-                        + (own.contains(name)
-                                        || action == Action.ROTATE
-                                        || !CONFIDENTIAL.matcher(name).matches()
-                                ? value
-                                : "(set)"));
+            if (revealed.contains(name)) {
+                terminal.line(name + "=" + value);
+            } else if (action == Action.SHOW) {
+                terminal.line(name + "=" + (CONFIDENTIAL.matcher(name).matches() ? "(set)" : value));
             }
         });
         if (changed) {
@@ -104,6 +100,16 @@ public final class SecretsCommand implements Callable<Integer> {
                         ? "Saved. The receiver accepts new values now; all else follows within a minute."
                         : "Nothing changed.");
         return 0;
+    }
+
+    /** Returns the names of all Darban's own secrets. That of {@code app} is made before its URL is known. */
+    private static Set<String> generateMissing(Vault vault) {
+        Set<String> own = new HashSet<>(OwnSecrets.namesIn(vault.settings()));
+        own.add(DestinationSettings.setting("app", "SECRET"));
+        own.stream()
+                .filter(name -> !vault.values().containsKey(name))
+                .forEach(name -> vault.put(name, OwnSecrets.generate(name)));
+        return own;
     }
 
     private void apply(Vault vault, String typed) throws IOException {

@@ -100,7 +100,9 @@ class ConsoleTest {
             stack.world.status = event -> 204;
             click(browser, "#replay");
             eventually(() -> assertThat(text(browser)).contains("HTTP 204"));
-            eventually(() -> assertThat(stack.deployment.deadLetters().count()).isZero());
+            eventually(
+                    () -> assertThat(stack.deployment.deadLetters(stack.backend).count())
+                            .isZero());
 
             stack.callers().order("PUT", "<i>سفارش</i>", "{\"currency\":\"USDT\",\"total\":\"25\"}");
             browser.get(url + "orders");
