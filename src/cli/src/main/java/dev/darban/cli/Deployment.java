@@ -1,12 +1,11 @@
 package dev.darban.cli;
 
-import dev.darban.core.settings.DestinationSettings;
-import dev.darban.core.settings.Holder;
-import dev.darban.core.settings.Settings;
+import dev.darban.core.Operator;
+import dev.darban.core.Settings;
+import dev.darban.core.destination.DestinationSettings;
+import dev.darban.core.provider.Source;
+import dev.darban.core.settings.LambdaFunction;
 import dev.darban.core.settings.SettingsSecret;
-import dev.darban.core.settings.Source;
-import dev.darban.core.work.Backend;
-import dev.darban.core.work.DeadLetters;
 import dev.darban.local.aws.Endpoints;
 import java.time.InstantSource;
 import java.util.HashMap;
@@ -56,9 +55,9 @@ public record Deployment(
         return outputs.containsKey(SANDBOX_URL);
     }
 
-    public SettingsSecret secret(Holder holder) {
+    public SettingsSecret secret(LambdaFunction function) {
         return new SettingsSecret(
-                secretsManager.get(), output(holder == Holder.RECEIVER ? RECEIVER_SECRET : WORKER_SECRET));
+                secretsManager.get(), output(function == LambdaFunction.RECEIVER ? RECEIVER_SECRET : WORKER_SECRET));
     }
 
     /** The settings of a function whose secret holds these values. */
@@ -76,28 +75,23 @@ public record Deployment(
         return Settings.read(all);
     }
 
-    public Settings settings(Holder holder) {
-        return settingsWith(secret(holder).read());
+    public Settings settings(LambdaFunction function) {
+        return settingsWith(secret(function).read());
     }
 
     public Source source(String name) {
-        return source(settings(Holder.RECEIVER), name);
+        return source(settings(LambdaFunction.RECEIVER), name);
     }
 
     public static Source source(Settings settings, String name) {
         return settings.source(name)
                 .orElseThrow(() -> Failure.usage("there is no source " + name + "; there are "
-                        + String.join(", ", settings.sources().keySet()) + ", and setting "
+                        + String.join(", ", settings.sources().names()) + ", and setting "
                         + Source.setting(name, "PROVIDER") + " adds one"));
     }
 
     /** Needs no access to the secrets. */
-    public Backend backend() {
-        Settings settings = settingsWith(Map.of());
-        return Backend.of(dynamoDb.get(), sqs.get(), () -> settings, InstantSource.system());
-    }
-
-    public DeadLetters deadLetters(Backend backend) {
-        return new DeadLetters(backend, sqs.get());
+    public Operator operator() {
+        return Operator.of(dynamoDb.get(), sqs.get(), settingsWith(Map.of()), InstantSource.system());
     }
 }

@@ -2,8 +2,8 @@ package dev.darban.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.darban.core.http.Response;
+import dev.darban.core.provider.Source;
 import dev.darban.core.provider.coinland.Coinland;
-import dev.darban.core.settings.Source;
 import dev.darban.core.text.Json;
 import java.io.IOException;
 import java.net.http.HttpResponse;

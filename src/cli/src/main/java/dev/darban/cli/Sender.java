@@ -1,7 +1,7 @@
 package dev.darban.cli;
 
+import dev.darban.core.provider.Source;
 import dev.darban.core.settings.Secret;
-import dev.darban.core.settings.Source;
 import java.net.http.HttpResponse;
 import java.time.Instant;
 import java.util.List;

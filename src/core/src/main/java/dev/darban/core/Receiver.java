@@ -3,12 +3,12 @@ package dev.darban.core;
 import dev.darban.core.delivery.Intake;
 import dev.darban.core.http.Request;
 import dev.darban.core.http.Response;
+import dev.darban.core.order.CheckScheduler;
 import dev.darban.core.order.OrderRoutes;
 import dev.darban.core.order.StatusRoute;
 import dev.darban.core.settings.LiveSettings;
 import dev.darban.core.telemetry.Log;
 import dev.darban.core.text.Ids;
-import dev.darban.core.work.Backend;
 import java.time.InstantSource;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,12 +23,12 @@ public final class Receiver {
     private final OrderRoutes orders;
     private final StatusRoute orderStatus;
 
-    public Receiver(DynamoDbClient dynamoDb, SqsClient sqs, LiveSettings settings, InstantSource clock) {
-        Backend backend = Backend.of(dynamoDb, sqs, settings, clock);
-
-        intake = new Intake(backend, settings);
-        orders = new OrderRoutes(backend, settings);
-        orderStatus = new StatusRoute(backend);
+    public Receiver(DynamoDbClient dynamoDb, SqsClient sqs, LiveSettings<Settings> settings, InstantSource clock) {
+        Storage storage = Storage.of(dynamoDb, sqs, settings, clock);
+        CheckScheduler checks = new CheckScheduler(storage.jobs(), storage.queue(), clock);
+        intake = new Intake(storage.jobs(), storage.queue(), settings.map(Settings::sources), clock);
+        orders = new OrderRoutes(storage.orders(), checks, settings.map(Settings::orders), clock);
+        orderStatus = new StatusRoute(storage.orders(), checks, clock);
     }
 
     /** Never throws: a fault of ours is a 503. Every answer carries a correlation id. */

@@ -1,10 +1,13 @@
 package dev.darban.core;
 
 import dev.darban.core.concurrent.Parallel;
+import dev.darban.core.queue.WorkQueue;
+import dev.darban.core.settings.InvalidSettingsException;
 import dev.darban.core.settings.LiveSettings;
 import dev.darban.core.table.Table;
+import dev.darban.core.table.TableSettings;
 import dev.darban.core.telemetry.Log;
-import dev.darban.core.work.WorkQueue;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,10 +33,12 @@ public final class WarmUp {
      * @throws InvalidSettingsException so that a function with wrong settings does not start
      */
     public static void run(
-            DynamoDbClient dynamoDb, SqsClient sqs, LiveSettings settings, Map<String, String> environment) {
+            DynamoDbClient dynamoDb, SqsClient sqs, LiveSettings<Settings> settings, Map<String, String> environment) {
         Function<String, Optional<String>> setting = name -> Optional.ofNullable(environment.get(name));
         List<Runnable> calls = List.of(
-                () -> setting.apply("DARBAN_TABLE").ifPresent(name -> new Table(dynamoDb, () -> name).get("warm_up")),
+                () -> setting.apply("DARBAN_TABLE")
+                        .ifPresent(name ->
+                                new Table(dynamoDb, () -> new TableSettings(name, Duration.ZERO)).get("warm_up")),
                 () -> setting.apply("DARBAN_QUEUE_URL").ifPresent(url -> new WorkQueue(sqs, () -> url).deadLetterUrl()),
                 settings::get);
         Parallel.each(calls, calls.size(), call -> {

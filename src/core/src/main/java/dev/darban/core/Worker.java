@@ -5,57 +5,94 @@ import dev.darban.core.destination.Destinations;
 import dev.darban.core.destination.EventHandler;
 import dev.darban.core.event.Dispatch;
 import dev.darban.core.event.Events;
-import dev.darban.core.event.Subjects;
 import dev.darban.core.http.Outbound;
-import dev.darban.core.order.Confirmation;
-import dev.darban.core.order.Inquiry;
+import dev.darban.core.job.JobKind;
+import dev.darban.core.job.Jobs;
+import dev.darban.core.order.CheckScheduler;
+import dev.darban.core.order.OrderCheck;
+import dev.darban.core.order.OrderOutbox;
 import dev.darban.core.order.Reconciliation;
-import dev.darban.core.order.Settlement;
+import dev.darban.core.order.WebhookConfirmation;
 import dev.darban.core.provider.coinland.CoinlandApi;
-import dev.darban.core.work.Backend;
-import dev.darban.core.work.Kind;
-import dev.darban.core.work.QueueConsumer;
-import dev.darban.core.work.Received;
-import dev.darban.core.work.Runner;
-import dev.darban.core.work.Sweeper;
+import dev.darban.core.queue.ReceivedMessage;
+import dev.darban.core.queue.WorkQueue;
+import dev.darban.core.runner.QueueConsumer;
+import dev.darban.core.runner.Runner;
+import dev.darban.core.runner.Sweeper;
+import dev.darban.core.settings.LiveSettings;
+import dev.darban.core.subject.Subjects;
+import dev.darban.core.table.Blobs;
+import dev.darban.core.table.Table;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.random.RandomGenerator;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.sqs.SqsClient;
 
-/** Everything that runs from the queue or the schedule. */
+/** Wires everything that runs from the queue or the schedule. */
 public final class Worker {
-    private final Backend backend;
+    private final InstantSource clock;
     private final QueueConsumer consumer;
-    private final Inquiry inquiry;
+    private final Sweeper sweeper;
+    private final Blobs blobs;
+    private final OrderOutbox outbox;
+    private final Reconciliation reconciliation;
 
-    public Worker(Backend backend, SqsClient sqs, List<EventHandler> handlers, RandomGenerator random) {
-        this.backend = backend;
-        Outbound outbound = new Outbound(backend.clock());
-        Runner runner = new Runner(backend, random);
-        CoinlandApi coinland = new CoinlandApi(outbound, backend.settings());
+    public Worker(
+            DynamoDbClient dynamoDb,
+            SqsClient sqs,
+            LiveSettings<Settings> settings,
+            List<EventHandler> handlers,
+            InstantSource clock,
+            RandomGenerator random) {
+        this.clock = clock;
+        Storage storage = Storage.of(dynamoDb, sqs, settings, clock);
+        Table table = storage.table();
+        Jobs jobs = storage.jobs();
+        WorkQueue queue = storage.queue();
+        blobs = storage.blobs();
+        Outbound outbound = new Outbound(clock);
+        Events events = new Events(jobs, queue, clock);
+
+        CoinlandApi coinland = new CoinlandApi(outbound, settings.map(Settings::sources));
+        outbox = new OrderOutbox(storage.orders(), events, clock);
+        OrderCheck orderCheck = new OrderCheck(outbox, coinland, clock);
+        reconciliation =
+                new Reconciliation(table, storage.orders(), orderCheck, new CheckScheduler(jobs, queue, clock), clock);
+
         Dispatch dispatch = new Dispatch(
-                new Destinations(backend, outbound, sqs, handlers),
-                Map.of(Dispatch.CONFIRM, new Confirmation(backend, coinland), Dispatch.MERGE, new Subjects(backend)));
-        Splitting splitting = new Splitting(new Events(backend, runner, dispatch), backend.clock());
-        inquiry = new Inquiry(backend, coinland);
+                new Destinations(settings.map(Settings::destinations), handlers, outbound, sqs, clock),
+                Map.of(
+                        Dispatch.CONFIRM,
+                        new WebhookConfirmation(outbox, coinland),
+                        Dispatch.MERGE,
+                        new Subjects(table, blobs, clock)));
+        Runner runner = new Runner(jobs, queue, settings.map(Settings::retry), clock, random);
+        Splitting splitting = new Splitting(events, runner, dispatch, clock);
         consumer = new QueueConsumer(
-                backend, runner, Map.of(Kind.DELIVERY, splitting, Kind.EVENT, dispatch, Kind.CHECK, inquiry));
+                jobs,
+                queue,
+                runner,
+                Map.of(JobKind.DELIVERY, splitting, JobKind.EVENT, dispatch, JobKind.CHECK, orderCheck),
+                clock);
+        sweeper = new Sweeper(table, jobs, queue, () -> settings.get().queue().sweepAfter(), clock);
     }
 
     /** Returns the ids of the messages that must stay in the queue. */
-    public List<String> consume(List<Received> batch, Instant deadline) {
+    public List<String> consume(List<ReceivedMessage> batch, Instant deadline) {
         return consumer.consume(batch, deadline);
     }
 
     /** One tick of the schedule. The last third of the time is left for calls to Coinland that are under way. */
     public void tick(Instant deadline) {
-        Instant now = backend.now();
+        Instant now = clock.instant();
         Duration sixth = Duration.between(now, deadline).dividedBy(6);
-        new Sweeper(backend).sweep(now.plus(sixth.multipliedBy(2)));
-        new Settlement(backend).announceOwed(now.plus(sixth.multipliedBy(3)));
-        new Reconciliation(backend, inquiry).proceed(now.plus(sixth.multipliedBy(4)));
+        sweeper.sweep(now.plus(sixth.multipliedBy(2)));
+        blobs.collect(now.plus(sixth.multipliedBy(2)));
+        outbox.flush(now.plus(sixth.multipliedBy(3)));
+        reconciliation.proceed(now.plus(sixth.multipliedBy(4)));
     }
 }

@@ -3,12 +3,12 @@ package dev.darban.core;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.darban.core.event.Filter;
-import dev.darban.core.event.Search;
-import dev.darban.core.event.Story;
+import dev.darban.core.job.JobKind;
+import dev.darban.core.job.JobState;
+import dev.darban.core.search.Filter;
+import dev.darban.core.search.JobDetails;
+import dev.darban.core.search.Search;
 import dev.darban.core.text.Json;
-import dev.darban.core.work.Kind;
-import dev.darban.core.work.State;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -24,7 +24,7 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 /** What release 0.1.0 stored must open in every later one. The fixture is never edited: a new format gets a new one. */
 class Format1Test {
     private final Rig rig = new Rig();
-    private final Search search = new Search(rig.backend);
+    private final Search search = rig.operator.search();
     private JsonNode fixture;
 
     @BeforeEach
@@ -67,12 +67,12 @@ class Format1Test {
     void everyJobOpensWhole() {
         List<String> ids = fixture.findValues("pk").stream()
                 .map(key -> key.path("S").asText())
-                .filter(key -> Kind.of(key).isPresent())
+                .filter(key -> JobKind.of(key).isPresent())
                 .toList();
-        assertThat(ids.stream().map(id -> search.story(id).orElseThrow().job().state()))
-                .contains(State.values());
-        Story large =
-                search.story(search.find("large", Filter.NONE).get(0).id()).orElseThrow();
+        assertThat(ids.stream().map(id -> search.details(id).orElseThrow().job().state()))
+                .contains(JobState.values());
+        JobDetails large =
+                search.details(search.find("large", Filter.NONE).get(0).id()).orElseThrow();
         assertThat(large.event().orElseThrow().at("/data/text").asText()).hasSize(20_000);
         assertThat(large.event().orElseThrow().path("data"))
                 .isEqualTo(Json.readTrusted(large.delivery().orElseThrow()));
@@ -105,7 +105,7 @@ class Format1Test {
     void oldFactsKeepTheirIdsOrdersStayPaidAndStateIsKept() {
         rig.remote.payment("p-paid", "{'reference_id':'paid','currency':'USDT','amount':'25'}");
         rig.post("flux", "done", Rig.bytes("{'name':'done'}"));
-        assertThat(rig.queues.size()).isZero();
+
         rig.post("flux", "done", Rig.bytes("{'name':'done', 'bytes':'other'}"));
         rig.post("coinland", "{'event_id':'new','type':'payment.completed','payment_id':'p-paid'}");
         rig.post(

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.darban.core.job.JobState;
+import dev.darban.core.job.JobSummary;
 import dev.darban.core.text.Json;
-import dev.darban.core.work.State;
-import dev.darban.core.work.Summary;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -39,9 +39,9 @@ class HostileInputTest {
     void aBodyPastALimitIsKeptAndDiesWithTheLimitNamed(String source, String limit, String body) {
         assertThat(rig.post(source, body).status()).isLessThan(300);
         assertThat(rig.drain()).isEmpty();
-        assertThat(rig.jobs(State.DEAD))
+        assertThat(rig.jobs(JobState.DEAD))
                 .singleElement()
-                .extracting(Summary::reason)
+                .extracting(JobSummary::reason)
                 .asString()
                 .contains("past a limit", limit)
                 .hasSizeLessThan(300);

@@ -7,17 +7,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.darban.core.http.Headers;
 import dev.darban.core.http.Request;
 import dev.darban.core.http.Response;
+import dev.darban.core.job.Job;
+import dev.darban.core.job.JobState;
+import dev.darban.core.job.JobSummary;
 import dev.darban.core.provider.Provider;
+import dev.darban.core.queue.ReceivedMessage;
 import dev.darban.core.settings.LiveSettings;
 import dev.darban.core.settings.Secret;
-import dev.darban.core.settings.Settings;
 import dev.darban.core.text.Ids;
 import dev.darban.core.text.Json;
-import dev.darban.core.work.Backend;
-import dev.darban.core.work.Job;
-import dev.darban.core.work.Received;
-import dev.darban.core.work.State;
-import dev.darban.core.work.Summary;
 import dev.darban.local.Template;
 import dev.darban.local.aws.LocalAws;
 import dev.darban.local.aws.Provisioned;
@@ -52,8 +50,10 @@ public final class Rig {
     public final TimedQueues queues = new TimedQueues(this::now);
     public final Remote remote = new Remote();
     public final Inbox inbox = new Inbox();
-    public final Backend backend;
+    public final Storage storage;
+    public final Operator operator;
     public volatile boolean settingsAreDown;
+    private final LiveSettings<Settings> live = Settings.live(this::readSettings, Runnable::run, this::now);
     private final Receiver receiver;
     private final Worker worker;
     private volatile Instant now = Instant.parse("2027-01-02T10:00:00Z");
@@ -66,10 +66,14 @@ public final class Rig {
         set("SOURCES_META_SECRET", SECRET, "SOURCES_FLUX_SECRET", SECRET, "SOURCES_COINLAND_SECRET", SECRET);
         set("SOURCES_COINLAND_API_KEY", "api-key", "SOURCES_COINLAND_API_URL", remote.url(""));
         set(overrides);
-        LiveSettings live = new LiveSettings(this::readSettings, this::now);
-        backend = Backend.of(DYNAMO_DB, queues, live, this::now);
+        storage = Storage.of(DYNAMO_DB, queues, live, this::now);
+        operator = Operator.of(DYNAMO_DB, queues, Settings.read(settings), this::now);
         receiver = new Receiver(DYNAMO_DB, queues, live, this::now);
-        worker = new Worker(backend, queues, List.of(inbox), new Random(1));
+        worker = newWorker(1);
+    }
+
+    public Worker newWorker(long seed) {
+        return new Worker(DYNAMO_DB, queues, live, List.of(inbox), this::now, new Random(seed));
     }
 
     public void set(String... namesAndValues) {
@@ -82,7 +86,7 @@ public final class Rig {
         return now;
     }
 
-    public void advance(Duration time) {
+    public synchronized void advance(Duration time) {
         now = now.plus(time);
     }
 
@@ -117,8 +121,12 @@ public final class Rig {
 
     /** Runs one batch of the messages that are visible; false if there are none. */
     public boolean step() {
-        List<Received> batch = queues.receive();
-        queues.deleteAllBut(batch, worker.consume(batch, now.plusSeconds(60)));
+        return step(Duration.ofSeconds(60));
+    }
+
+    public boolean step(Duration timeLeft) {
+        List<ReceivedMessage> batch = queues.receive();
+        queues.deleteAllBut(batch, worker.consume(batch, now.plus(timeLeft)));
         return !batch.isEmpty();
     }
 
@@ -149,11 +157,11 @@ public final class Rig {
     }
 
     public Job job(String id) {
-        return backend.jobs().find(id).orElseThrow();
+        return storage.jobs().find(id).orElseThrow();
     }
 
-    public List<Summary> jobs(State state) {
-        return backend.jobs()
+    public List<JobSummary> jobs(JobState state) {
+        return storage.jobs()
                 .newestFirst(List.of(state), Instant.EPOCH, now, 1000)
                 .toList();
     }
@@ -172,7 +180,7 @@ public final class Rig {
         items().stream()
                 .filter(item -> item.containsKey("expires")
                         && Long.parseLong(item.get("expires").n()) <= now.getEpochSecond())
-                .forEach(item -> backend.table().delete(item.get("pk").s()));
+                .forEach(item -> storage.table().delete(item.get("pk").s()));
     }
 
     private Map<String, String> readSettings() {

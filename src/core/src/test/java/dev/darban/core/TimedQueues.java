@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.darban.core.work.Received;
+import dev.darban.core.queue.ReceivedMessage;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -32,6 +32,10 @@ public final class TimedQueues implements SqsClient {
     private static final Duration VISIBILITY = Duration.ofMinutes(6);
 
     public volatile boolean down;
+
+    /** Runs after each send to the work queue. */
+    public volatile Runnable afterSend = () -> {};
+
     private final InstantSource clock;
     private final Map<String, Waiting> work = new LinkedHashMap<>();
     private final Map<String, List<String>> others = new HashMap<>();
@@ -70,11 +74,11 @@ public final class TimedQueues implements SqsClient {
         others.remove(DEAD).forEach(this::add);
     }
 
-    synchronized List<Received> receive() {
-        List<Received> batch = work.entrySet().stream()
+    synchronized List<ReceivedMessage> receive() {
+        List<ReceivedMessage> batch = work.entrySet().stream()
                 .filter(each -> !each.getValue().visibleAt().isAfter(clock.instant()))
                 .limit(10)
-                .map(each -> new Received(
+                .map(each -> new ReceivedMessage(
                         each.getKey(),
                         each.getKey(),
                         each.getValue().body(),
@@ -85,8 +89,8 @@ public final class TimedQueues implements SqsClient {
         return batch;
     }
 
-    synchronized void deleteAllBut(List<Received> batch, List<String> kept) {
-        batch.stream().map(Received::id).filter(id -> !kept.contains(id)).forEach(work::remove);
+    synchronized void deleteAllBut(List<ReceivedMessage> batch, List<String> kept) {
+        batch.stream().map(ReceivedMessage::id).filter(id -> !kept.contains(id)).forEach(work::remove);
     }
 
     synchronized Optional<Instant> nextVisible() {
@@ -105,6 +109,7 @@ public final class TimedQueues implements SqsClient {
             work.put(
                     "m" + sent++,
                     new Waiting(request.messageBody(), clock.instant().plusSeconds(delay), 0));
+            afterSend.run();
         } else {
             others.computeIfAbsent(request.queueUrl(), url -> new ArrayList<>()).add(request.messageBody());
         }

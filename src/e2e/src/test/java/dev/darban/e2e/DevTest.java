@@ -1,13 +1,13 @@
 package dev.darban.e2e;
 
-import static dev.darban.e2e.harness.Patience.eventually;
+import static dev.darban.e2e.harness.Waits.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.darban.cli.Http;
 import dev.darban.core.concurrent.Parallel;
+import dev.darban.core.provider.Source;
 import dev.darban.core.settings.Secret;
-import dev.darban.core.settings.Source;
 import dev.darban.e2e.harness.Built;
 import dev.darban.e2e.harness.Callers;
 import dev.darban.e2e.harness.Dev;

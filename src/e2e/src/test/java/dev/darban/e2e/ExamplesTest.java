@@ -1,6 +1,6 @@
 package dev.darban.e2e;
 
-import static dev.darban.e2e.harness.Patience.eventually;
+import static dev.darban.e2e.harness.Waits.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;

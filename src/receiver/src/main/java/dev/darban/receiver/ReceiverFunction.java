@@ -7,6 +7,7 @@ import com.amazonaws.services.lambda.runtime.RequestStreamHandler;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.darban.core.Receiver;
+import dev.darban.core.Settings;
 import dev.darban.core.WarmUp;
 import dev.darban.core.http.Headers;
 import dev.darban.core.http.Request;
@@ -32,7 +33,7 @@ public class ReceiverFunction implements RequestStreamHandler {
     private final Receiver receiver;
 
     ReceiverFunction(DynamoDbClient dynamoDb, SqsClient sqs) {
-        LiveSettings settings = LiveSettings.ofFunction(System.getenv(), InstantSource.system());
+        LiveSettings<Settings> settings = Settings.ofFunction(System.getenv(), InstantSource.system());
         WarmUp.run(dynamoDb, sqs, settings, System.getenv());
         receiver = new Receiver(dynamoDb, sqs, settings, InstantSource.system());
     }

@@ -4,11 +4,11 @@ import static io.restassured.RestAssured.given;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.darban.core.Settings;
+import dev.darban.core.Storage;
+import dev.darban.core.job.Jobs;
 import dev.darban.core.provider.coinland.Coinland;
 import dev.darban.core.settings.Secret;
-import dev.darban.core.settings.Settings;
-import dev.darban.core.work.Backend;
-import dev.darban.core.work.Jobs;
 import dev.darban.local.lambda.GatewayEvent;
 import io.quarkus.test.common.QuarkusTestResource;
 import io.quarkus.test.junit.QuarkusTest;
@@ -56,10 +56,11 @@ class ReceiverFunctionTest {
         assertThat(answer.getInt("statusCode")).isEqualTo(200);
         String id = answer.getString("headers.X-Correlation-Id");
         Settings settings = Settings.read(System.getenv());
-        Jobs jobs = Backend.of(dynamoDb, sqs, () -> settings, InstantSource.system())
+        Jobs jobs = Storage.of(dynamoDb, sqs, () -> settings, InstantSource.system())
                 .jobs();
         assertThat(jobs.payload(jobs.find(id).orElseThrow())).isEqualTo(body);
-        assertThat(sqs.receiveMessage(request -> request.queueUrl(settings.queueUrl()))
+        assertThat(sqs.receiveMessage(
+                                request -> request.queueUrl(settings.queue().url()))
                         .messages())
                 .singleElement()
                 .matches(message -> message.body().contains(id));

@@ -5,13 +5,13 @@ import com.amazonaws.services.lambda.runtime.RequestStreamHandler;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.darban.core.Settings;
 import dev.darban.core.WarmUp;
 import dev.darban.core.Worker;
 import dev.darban.core.destination.EventHandler;
+import dev.darban.core.queue.ReceivedMessage;
 import dev.darban.core.settings.LiveSettings;
 import dev.darban.core.text.Json;
-import dev.darban.core.work.Backend;
-import dev.darban.core.work.Received;
 import io.quarkus.arc.All;
 import io.quarkus.runtime.Startup;
 import jakarta.inject.Singleton;
@@ -32,9 +32,9 @@ public class WorkerFunction implements RequestStreamHandler {
     private final Worker worker;
 
     WorkerFunction(DynamoDbClient dynamoDb, SqsClient sqs, @All List<EventHandler> handlers) {
-        LiveSettings settings = LiveSettings.ofFunction(System.getenv(), InstantSource.system());
+        LiveSettings<Settings> settings = Settings.ofFunction(System.getenv(), InstantSource.system());
         WarmUp.run(dynamoDb, sqs, settings, System.getenv());
-        worker = new Worker(Backend.of(dynamoDb, sqs, settings, InstantSource.system()), sqs, handlers, new Random());
+        worker = new Worker(dynamoDb, sqs, settings, handlers, InstantSource.system(), new Random());
     }
 
     @Override
@@ -43,7 +43,7 @@ public class WorkerFunction implements RequestStreamHandler {
         Instant deadline = Instant.now().plusMillis(context.getRemainingTimeInMillis());
         ObjectNode answer = Json.object();
         if (event.has("Records")) {
-            List<Received> batch = event.path("Records")
+            List<ReceivedMessage> batch = event.path("Records")
                     .valueStream()
                     .map(WorkerFunction::read)
                     .toList();
@@ -55,8 +55,8 @@ public class WorkerFunction implements RequestStreamHandler {
         output.write(Json.bytes(answer));
     }
 
-    private static Received read(JsonNode record) {
-        return new Received(
+    private static ReceivedMessage read(JsonNode record) {
+        return new ReceivedMessage(
                 record.path("messageId").asText(),
                 record.path("receiptHandle").asText(),
                 record.path("body").asText(),

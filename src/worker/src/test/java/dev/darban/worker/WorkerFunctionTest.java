@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.amazonaws.services.lambda.runtime.Context;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.darban.core.Settings;
+import dev.darban.core.Storage;
 import dev.darban.core.destination.Event;
 import dev.darban.core.destination.EventHandler;
-import dev.darban.core.order.Round;
-import dev.darban.core.settings.Settings;
+import dev.darban.core.job.JobHeader;
+import dev.darban.core.order.ReconciliationProgress;
 import dev.darban.core.table.Aliases;
 import dev.darban.core.text.Json;
-import dev.darban.core.work.Backend;
-import dev.darban.core.work.Label;
 import dev.darban.local.lambda.Triggers;
 import io.quarkus.test.common.QuarkusTestResource;
 import io.quarkus.test.junit.QuarkusTest;
@@ -23,6 +23,7 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
@@ -75,20 +76,20 @@ class WorkerFunctionTest {
     @Test
     void aBeanGetsWhatIsDueAndOnlyTheMessageThatMustWaitIsReported() throws IOException {
         Settings settings = Settings.read(System.getenv());
-        Backend backend = Backend.of(dynamoDb, sqs, () -> settings, InstantSource.system());
+        Storage storage = Storage.of(dynamoDb, sqs, () -> settings, InstantSource.system());
         Map.of("due", 0, "early", 600).forEach((name, wait) -> {
-            Label label = new Label(
-                    "dlv_" + name, "flux", "flux.delivery", name, backend.now(), Aliases.NONE, Map.of("id", name));
-            backend.jobs()
-                    .save(backend.jobs()
+            JobHeader label = new JobHeader(
+                    "dlv_" + name, "flux", "flux.delivery", name, Instant.now(), Aliases.NONE, Map.of("id", name));
+            storage.jobs()
+                    .save(storage.jobs()
                             .draft(
                                     label,
                                     "\"سلام\"".getBytes(UTF_8),
-                                    backend.now().plusSeconds(wait)));
-            backend.queue().send(label.id());
+                                    Instant.now().plusSeconds(wait)));
+            storage.queue().send(label.id());
         });
         List<Message> batch = sqs.receiveMessage(
-                        request -> request.queueUrl(settings.queueUrl()).maxNumberOfMessages(10))
+                        request -> request.queueUrl(settings.queue().url()).maxNumberOfMessages(10))
                 .messages();
 
         JsonNode answer = invoke(Triggers.sqsEvent(batch));
@@ -99,8 +100,8 @@ class WorkerFunctionTest {
                         .filter(message -> message.body().contains("early"))
                         .map(Message::messageId)
                         .toList());
-        assertThat(Round.latest(backend.table())).isEmpty();
+        assertThat(ReconciliationProgress.latest(storage.table())).isEmpty();
         invoke(JsonObject.of("source", "aws.events"));
-        assertThat(Round.latest(backend.table())).isPresent();
+        assertThat(ReconciliationProgress.latest(storage.table())).isPresent();
     }
 }

@@ -1,7 +1,7 @@
 package dev.darban.cli.console;
 
-import dev.darban.core.work.State;
-import dev.darban.core.work.Summary;
+import dev.darban.core.job.JobState;
+import dev.darban.core.job.JobSummary;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -17,7 +17,7 @@ public record Chart(Instant from, Instant to, int total, int failing, List<Bar> 
     /** Heights are in hundredths of the tallest bar's. */
     public record Bar(int position, int total, int failing, int height, int failingHeight) {}
 
-    static Chart of(List<Summary> newestFirst, Instant now) {
+    static Chart of(List<JobSummary> newestFirst, Instant now) {
         Instant hourAgo = now.minus(Duration.ofHours(1));
         Instant from = newestFirst.size() < MOST
                 ? hourAgo
@@ -29,8 +29,8 @@ public record Chart(Instant from, Instant to, int total, int failing, List<Bar> 
             int position = (int)
                     Math.min(BARS - 1, Duration.between(from, job.createdAt()).toMillis() / Math.max(1, width));
             totals[position]++;
-            failures[position] += job.state() == State.DEAD
-                            || (job.state() == State.PENDING && !job.reason().isEmpty())
+            failures[position] += job.state() == JobState.DEAD
+                            || (job.state() == JobState.PENDING && !job.reason().isEmpty())
                     ? 1
                     : 0;
         });

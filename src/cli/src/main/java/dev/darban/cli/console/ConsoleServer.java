@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.darban.cli.Deployment;
 import dev.darban.cli.Failure;
+import dev.darban.core.Operator;
 import dev.darban.core.concurrent.Parallel;
 import dev.darban.core.event.Dispatch;
+import dev.darban.core.queue.DeadLetters;
+import dev.darban.core.runner.Replay;
 import dev.darban.core.text.Ids;
-import dev.darban.core.work.Backend;
-import dev.darban.core.work.DeadLetters;
-import dev.darban.core.work.Replay;
 import dev.darban.local.Loopback;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
@@ -28,15 +28,16 @@ public final class ConsoleServer {
             "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'";
 
     private final String root = "/" + Ids.random();
-    private final Backend backend;
+    private final Replay replay;
     private final DeadLetters deadLetters;
     private final Pages pages;
     private final ExecutorService tidying = Executors.newSingleThreadExecutor(Parallel.daemons("tidy"));
 
     private ConsoleServer(Deployment deployment) {
-        backend = deployment.backend();
-        deadLetters = deployment.deadLetters(backend);
-        pages = new Pages(backend, new Views(root, deployment.output(Deployment.TABLE)));
+        Operator operator = deployment.operator();
+        replay = operator.replay();
+        deadLetters = operator.deadLetters();
+        pages = new Pages(operator.search(), operator.orders(), new Views(root, deployment.output(Deployment.TABLE)));
     }
 
     /** Returns the address to open. */
@@ -93,7 +94,7 @@ public final class ConsoleServer {
     private void replay(RoutingContext context) {
         String id = context.pathParam("id");
         boolean everywhere = context.queryParams().contains("all");
-        if (new Replay(backend).replay(id, Dispatch.sendsTo(name -> everywhere)) == Replay.Result.NOT_FOUND) {
+        if (replay.replay(id, Dispatch.sendsTo(name -> everywhere)) == Replay.Result.NOT_FOUND) {
             throw Failure.no("Nothing is stored under " + id + ".");
         }
         tidying.execute(deadLetters::tidy);

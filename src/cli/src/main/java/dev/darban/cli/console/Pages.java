@@ -6,15 +6,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.darban.cli.Failure;
 import dev.darban.cli.Moments;
 import dev.darban.cli.events.FilterOptions;
-import dev.darban.core.event.Filter;
-import dev.darban.core.event.Search;
-import dev.darban.core.event.Story;
+import dev.darban.core.job.JobState;
+import dev.darban.core.job.JobSummary;
 import dev.darban.core.order.Order;
 import dev.darban.core.order.OrderBook;
 import dev.darban.core.provider.coinland.Coinland;
-import dev.darban.core.work.Backend;
-import dev.darban.core.work.State;
-import dev.darban.core.work.Summary;
+import dev.darban.core.search.Filter;
+import dev.darban.core.search.JobDetails;
+import dev.darban.core.search.Search;
 import io.vertx.core.MultiMap;
 import java.time.Instant;
 import java.util.HashMap;
@@ -24,7 +23,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What each page of the console shows. */
-record Pages(Backend backend, Views views) {
+record Pages(Search search, OrderBook book, Views views) {
     private static final int ROWS = 50;
     private static final int MAX_TEXT = 200_000;
 
@@ -37,22 +36,22 @@ record Pages(Backend backend, Views views) {
                 field(query, "type"),
                 field(query, "since"),
                 field(query, "until"));
-        Search search = new Search(backend);
+
         String text = field(query, "q");
         // A page keeps its end in time, so that new events do not shift it; a batch's events can share one instant.
         int skip = field(query, "skip").matches("\\d{1,6}") ? Integer.parseInt(field(query, "skip")) : 0;
-        List<Summary> jobs = (text.isEmpty() ? search.list(filter, Chart.MOST) : search.find(text, filter).stream())
+        List<JobSummary> jobs = (text.isEmpty() ? search.list(filter, Chart.MOST) : search.find(text, filter).stream())
                 .skip(skip)
                 .limit(Chart.MOST)
                 .toList();
-        Instant end = filter.until().orElse(backend.now());
+        Instant end = filter.until().orElse(Instant.now());
         return views.render(
                 "events",
                 Map.of(
                         "form",
                         form,
                         "states",
-                        Stream.of(State.values()).map(State::label).toList(),
+                        Stream.of(JobState.values()).map(JobState::label).toList(),
                         "jobs",
                         jobs.stream().limit(ROWS).toList(),
                         "older",
@@ -64,28 +63,27 @@ record Pages(Backend backend, Views views) {
     }
 
     String event(String id) {
-        Story story = new Search(backend)
-                .story(id)
+        JobDetails details = search.details(id)
                 .orElseThrow(() -> Failure.no("Nothing is stored under " + id + ". Finished work expires."));
         return views.render(
                 "event",
                 Map.of(
                         "job",
-                        story.summary(),
+                        details.summary(),
                         "attempts",
-                        story.attempts(),
+                        details.attempts(),
                         "next",
-                        story.nextAttempt().map(Moments::show).orElse(""),
+                        details.nextAttempt().map(Moments::show).orElse(""),
                         "event",
-                        story.event()
+                        details.event()
                                 .map(json -> Span.of(cut(json.toPrettyString())))
                                 .orElse(List.of()),
                         "delivery",
-                        story.deliveryText().map(text -> Span.of(cut(text))).orElse(List.of())));
+                        details.deliveryText().map(text -> Span.of(cut(text))).orElse(List.of())));
     }
 
     String orders(MultiMap query) {
-        OrderBook book = new OrderBook(backend);
+
         String reference = field(query, "q");
         List<Order> orders = reference.isEmpty()
                 ? book.newest(ROWS)

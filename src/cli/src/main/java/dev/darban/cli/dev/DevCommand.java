@@ -3,7 +3,7 @@ package dev.darban.cli.dev;
 import dev.darban.cli.Deployment;
 import dev.darban.cli.Terminal;
 import dev.darban.cli.console.ConsoleServer;
-import dev.darban.core.settings.Holder;
+import dev.darban.core.settings.LambdaFunction;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -51,9 +51,9 @@ public final class DevCommand implements Callable<Integer> {
         String url = deployment.output(Deployment.API_URL);
         terminal.line("Darban is ready. Ctrl-C stops it.");
         deployment
-                .settings(Holder.RECEIVER)
+                .settings(LambdaFunction.RECEIVER)
                 .sources()
-                .keySet()
+                .names()
                 .forEach(source -> row(source, url + "/webhooks/" + source));
         row("console", ConsoleServer.serve(deployment, 0));
         row("sandbox", deployment.output(Deployment.SANDBOX_URL));

@@ -1,9 +1,10 @@
 package dev.darban.cli.dev;
 
 import dev.darban.cli.setup.OwnSecrets;
+import dev.darban.core.Settings;
+import dev.darban.core.provider.Source;
 import dev.darban.core.provider.coinland.Coinland;
-import dev.darban.core.settings.Settings;
-import dev.darban.core.settings.Source;
+import dev.darban.core.settings.SettingsSecret;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +25,7 @@ final class DevSettings {
                 given.put(name, value);
             }
         });
-        Stream.of("DARBAN_TABLE", "DARBAN_QUEUE_URL", Settings.SECRET_ID).forEach(given::remove);
+        Stream.of("DARBAN_TABLE", "DARBAN_QUEUE_URL", SettingsSecret.ID).forEach(given::remove);
         all = new TreeMap<>(data.secrets());
         all.putAll(given);
         secretNames(parse(all)).forEach(name -> all.putIfAbsent(name, OwnSecrets.generate(name)));
@@ -56,7 +57,7 @@ final class DevSettings {
 
     private static List<String> secretNames(Settings settings) {
         List<String> names = new ArrayList<>(OwnSecrets.namesIn(settings));
-        for (Source source : settings.sources().values()) {
+        for (Source source : settings.sources().all()) {
             names.add(Source.setting(source.name(), "SECRET"));
 
             if (source.provider().name().equals(Coinland.NAME)) {

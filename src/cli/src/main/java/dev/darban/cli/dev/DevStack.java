@@ -4,10 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.darban.cli.Deployment;
 import dev.darban.cli.Sender;
+import dev.darban.core.Settings;
+import dev.darban.core.provider.Source;
 import dev.darban.core.provider.coinland.Coinland;
-import dev.darban.core.settings.Holder;
-import dev.darban.core.settings.Settings;
-import dev.darban.core.settings.Source;
+import dev.darban.core.settings.LambdaFunction;
+import dev.darban.core.settings.SettingsSecret;
 import dev.darban.local.Loopback;
 import dev.darban.local.Template;
 import dev.darban.local.aws.Endpoints;
@@ -66,23 +67,23 @@ final class DevStack implements AutoCloseable {
                 .flatMap(destination -> destination.queueUrl().stream())
                 .forEach(queue -> sqs.createQueue(request -> request.queueName(queue.replaceAll(".*/", ""))));
 
-        Map<Holder, String> secretIds = Map.of(
-                Holder.RECEIVER, aws.secrets().create(settings.all(), Holder.RECEIVER::holds),
-                Holder.WORKER, aws.secrets().create(settings.all(), Holder.WORKER::holds));
+        Map<LambdaFunction, String> secretIds = Map.of(
+                LambdaFunction.RECEIVER, aws.secrets().create(settings.all(), LambdaFunction.RECEIVER::holds),
+                LambdaFunction.WORKER, aws.secrets().create(settings.all(), LambdaFunction.WORKER::holds));
         Supplier<Map<String, String>> current = () -> aws.secrets().merged();
         aws.secrets().afterChange(() -> settings.keep(current.get()));
 
         Map<String, String> environment = environment(aws.endpoints(), provisioned, parsed, url);
         List<FunctionSpec> specs = new ArrayList<>();
-        for (Holder holder : Holder.values()) {
-            String name = holder.name().toLowerCase(Locale.ROOT);
-            Map<String, String> own = holder.share(environment);
-            own.put(Settings.SECRET_ID, requireNonNull(secretIds.get(holder)));
+        for (LambdaFunction function : LambdaFunction.values()) {
+            String name = function.name().toLowerCase(Locale.ROOT);
+            Map<String, String> own = function.share(environment);
+            own.put(SettingsSecret.ID, requireNonNull(secretIds.get(function)));
             specs.add(new FunctionSpec(
                     name,
                     command.apply(name),
                     own,
-                    template.timeout(holder == Holder.RECEIVER ? "Receiver" : "Worker"),
+                    template.timeout(function == LambdaFunction.RECEIVER ? "Receiver" : "Worker"),
                     MAX_INSTANCES,
                     feed.of(data.path().resolve(name + ".log"))));
         }
@@ -100,8 +101,8 @@ final class DevStack implements AutoCloseable {
                 Deployment.SANDBOX_URL, url + Sandbox.PATH,
                 Deployment.TABLE, provisioned.table(),
                 Deployment.QUEUE_URL, provisioned.queueUrl(),
-                Deployment.RECEIVER_SECRET, requireNonNull(secretIds.get(Holder.RECEIVER)),
-                Deployment.WORKER_SECRET, requireNonNull(secretIds.get(Holder.WORKER)));
+                Deployment.RECEIVER_SECRET, requireNonNull(secretIds.get(LambdaFunction.RECEIVER)),
+                Deployment.WORKER_SECRET, requireNonNull(secretIds.get(LambdaFunction.WORKER)));
         data.announce(aws.endpoints(), outputs);
         stops.push(data::withdraw);
         return data.runningDeployment();
@@ -123,7 +124,7 @@ final class DevStack implements AutoCloseable {
         environment.putAll(provisioned.environment());
         environment.put("DARBAN_LOCAL", "true");
         environment.put("DARBAN_SWEEP_AFTER", TICK.toSeconds() + "s");
-        settings.sources().values().stream()
+        settings.sources().all().stream()
                 .filter(source -> source.provider().name().equals(Coinland.NAME))
                 .forEach(source -> environment.put(Source.setting(source.name(), "API_URL"), url + Sandbox.PATH));
         if (settings.destinations().stream()
@@ -136,7 +137,7 @@ final class DevStack implements AutoCloseable {
     private Sandbox sandbox(String url, Supplier<Settings> settings) {
         return new Sandbox(
                 data.path().resolve("sandbox.jsonl"),
-                key -> settings.get().sources().values().stream()
+                key -> settings.get().sources().all().stream()
                         .flatMap(source -> source.apiKey().stream())
                         .anyMatch(known -> known.matches(key)),
                 (name, body) -> settings.get()

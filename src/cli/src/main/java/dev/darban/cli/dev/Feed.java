@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.darban.cli.Terminal;
+import dev.darban.core.destination.DestinationSettings;
 import dev.darban.core.event.Dispatch;
-import dev.darban.core.settings.DestinationSettings;
 import dev.darban.core.settings.Secret;
 import dev.darban.core.signature.KeyFormat;
 import dev.darban.core.text.Ids;

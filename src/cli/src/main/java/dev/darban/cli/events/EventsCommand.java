@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.darban.cli.Failure;
 import dev.darban.cli.Target;
 import dev.darban.cli.Terminal;
-import dev.darban.core.event.Filter;
-import dev.darban.core.event.Search;
+import dev.darban.core.job.JobSummary;
+import dev.darban.core.search.Filter;
+import dev.darban.core.search.Search;
 import dev.darban.core.text.Json;
-import dev.darban.core.work.Summary;
 import java.util.Iterator;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -57,8 +57,8 @@ public final class EventsCommand implements Callable<Integer> {
             throw Failure.usage("--limit must be at least 1");
         }
         Filter filter = options.filter();
-        Search search = new Search(target.open().backend());
-        Iterator<Summary> jobs = text == null
+        Search search = target.open().operator().search();
+        Iterator<JobSummary> jobs = text == null
                 ? search.list(filter, most).iterator()
                 : search.find(text, filter).iterator();
         if (!jobs.hasNext()) {

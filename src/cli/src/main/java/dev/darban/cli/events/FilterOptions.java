@@ -2,9 +2,9 @@ package dev.darban.cli.events;
 
 import dev.darban.cli.Failure;
 import dev.darban.cli.Moments;
-import dev.darban.core.event.Filter;
-import dev.darban.core.settings.TypePatterns;
-import dev.darban.core.work.State;
+import dev.darban.core.job.JobState;
+import dev.darban.core.search.Filter;
+import dev.darban.core.text.TypePatterns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -49,9 +49,9 @@ public final class FilterOptions {
         return Optional.of(text.strip()).filter(value -> !value.isEmpty());
     }
 
-    private static State state(String text) {
+    private static JobState state(String text) {
         try {
-            return State.of(text);
+            return JobState.of(text);
         } catch (IllegalArgumentException e) {
             throw Failure.usage("--state must be pending, done, ignored or dead");
         }

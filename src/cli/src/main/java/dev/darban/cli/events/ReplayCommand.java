@@ -1,18 +1,17 @@
 package dev.darban.cli.events;
 
-import dev.darban.cli.Deployment;
 import dev.darban.cli.Failure;
 import dev.darban.cli.Target;
 import dev.darban.cli.Terminal;
+import dev.darban.core.Operator;
 import dev.darban.core.concurrent.Parallel;
 import dev.darban.core.event.Dispatch;
-import dev.darban.core.event.Filter;
-import dev.darban.core.event.Search;
-import dev.darban.core.work.Backend;
-import dev.darban.core.work.DeadLetters;
-import dev.darban.core.work.Replay;
-import dev.darban.core.work.State;
-import dev.darban.core.work.Summary;
+import dev.darban.core.job.JobState;
+import dev.darban.core.job.JobSummary;
+import dev.darban.core.queue.DeadLetters;
+import dev.darban.core.runner.Replay;
+import dev.darban.core.search.Filter;
+import dev.darban.core.search.Search;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -68,16 +67,15 @@ public final class ReplayCommand implements Callable<Integer> {
         if (texts.isEmpty() && filter.equals(Filter.NONE)) {
             throw Failure.usage("say what to replay: ids, or a filter such as --state dead");
         }
-        Deployment deployment = target.open();
-        Backend backend = deployment.backend();
-        List<Summary> jobs = select(new Search(backend), filter);
+        Operator operator = target.open().operator();
+        List<JobSummary> jobs = select(operator.search(), filter);
         if (dryRun) {
             jobs.forEach(job -> terminal.line(Rows.text(job)));
             terminal.note(jobs.size() + " would be replayed.");
             return 0;
         }
-        report(jobs, replay(new Replay(backend), jobs));
-        DeadLetters deadLetters = deployment.deadLetters(backend);
+        report(jobs, replay(operator.replay(), jobs));
+        DeadLetters deadLetters = operator.deadLetters();
         if (deadLetters.count() > 0) {
             terminal.line("Letters left in the dead-letter queue: " + deadLetters.tidy());
         }
@@ -85,20 +83,22 @@ public final class ReplayCommand implements Callable<Integer> {
     }
 
     /** Oldest first. Nothing is replayed if any of the ids is wrong. */
-    private List<Summary> select(Search search, Filter filter) {
-        Stream<Summary> found = texts.isEmpty()
+    private List<JobSummary> select(Search search, Filter filter) {
+        Stream<JobSummary> found = texts.isEmpty()
                 ? search.list(filter, Integer.MAX_VALUE)
                 : texts.stream().flatMap(text -> {
-                    List<Summary> matches = search.find(text, filter);
+                    List<JobSummary> matches = search.find(text, filter);
                     if (matches.isEmpty()) {
                         throw Failure.no("nothing matches " + text + ", so nothing was replayed");
                     }
                     return matches.stream();
                 });
-        return found.distinct().sorted(Comparator.comparing(Summary::createdAt)).toList();
+        return found.distinct()
+                .sorted(Comparator.comparing(JobSummary::createdAt))
+                .toList();
     }
 
-    private List<Replay.Result> replay(Replay replay, List<Summary> jobs) {
+    private List<Replay.Result> replay(Replay replay, List<JobSummary> jobs) {
         Predicate<String> again =
                 Dispatch.sendsTo(name -> allDestinations || alsoTo.stream().anyMatch(name::equalsIgnoreCase));
         try (ProgressBar bar = terminal.progress("Replaying", jobs.size())) {
@@ -110,13 +110,13 @@ public final class ReplayCommand implements Callable<Integer> {
         }
     }
 
-    private void report(List<Summary> jobs, List<Replay.Result> results) {
+    private void report(List<JobSummary> jobs, List<Replay.Result> results) {
         terminal.line("Replayed " + Collections.frequency(results, Replay.Result.QUEUED) + ".");
         int running = Collections.frequency(results, Replay.Result.RUNNING);
         if (running > 0) {
             terminal.line("Left " + running + " that a worker is sending right now.");
         }
-        if (!allDestinations && alsoTo.isEmpty() && jobs.stream().anyMatch(job -> job.state() == State.DONE)) {
+        if (!allDestinations && alsoTo.isEmpty() && jobs.stream().anyMatch(job -> job.state() == JobState.DONE)) {
             terminal.note("What was done goes only to destinations added since; --all-destinations sends it to all.");
         }
     }

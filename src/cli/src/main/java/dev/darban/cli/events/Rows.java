@@ -2,14 +2,14 @@ package dev.darban.cli.events;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.darban.cli.Moments;
+import dev.darban.core.job.JobSummary;
 import dev.darban.core.text.Json;
-import dev.darban.core.work.Summary;
 
 /** A job as one line, for people and for scripts. */
 final class Rows {
     private Rows() {}
 
-    static String text(Summary job) {
+    static String text(JobSummary job) {
         return "%s  %s  %-7s  %-10s  %-28s  %s"
                 .formatted(
                         Moments.show(job.createdAt()),
@@ -21,7 +21,7 @@ final class Rows {
                 .strip();
     }
 
-    static ObjectNode json(Summary job) {
+    static ObjectNode json(JobSummary job) {
         return Json.object()
                 .put("id", job.id())
                 .put("type", job.type())

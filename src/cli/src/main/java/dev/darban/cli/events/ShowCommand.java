@@ -7,12 +7,12 @@ import dev.darban.cli.Failure;
 import dev.darban.cli.Moments;
 import dev.darban.cli.Target;
 import dev.darban.cli.Terminal;
-import dev.darban.core.event.Filter;
-import dev.darban.core.event.Search;
-import dev.darban.core.event.Story;
+import dev.darban.core.job.Attempt;
+import dev.darban.core.job.JobSummary;
+import dev.darban.core.search.Filter;
+import dev.darban.core.search.JobDetails;
+import dev.darban.core.search.Search;
 import dev.darban.core.text.Json;
-import dev.darban.core.work.Attempt;
-import dev.darban.core.work.Summary;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,27 +54,27 @@ public final class ShowCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Search search = new Search(target.open().backend());
-        Story story =
-                search.story(text).or(() -> search.story(onlyMatch(search))).orElseThrow();
+        Search search = target.open().operator().search();
+        JobDetails details =
+                search.details(text).or(() -> search.details(onlyMatch(search))).orElseThrow();
         if (raw != null) {
             Files.write(
                     raw,
-                    story.delivery()
+                    details.delivery()
                             .orElseThrow(() -> Failure.no(
-                                    "no delivery is kept for " + story.job().id())),
+                                    "no delivery is kept for " + details.job().id())),
                     StandardOpenOption.CREATE_NEW);
         }
         if (json) {
-            terminal.line(Json.text(json(story)));
+            terminal.line(Json.text(json(details)));
         } else {
-            print(story);
+            print(details);
         }
         return 0;
     }
 
     private String onlyMatch(Search search) {
-        List<Summary> found = search.find(text, Filter.NONE);
+        List<JobSummary> found = search.find(text, Filter.NONE);
         if (found.size() == 1) {
             return found.get(0).id();
         }
@@ -86,15 +86,15 @@ public final class ShowCommand implements Callable<Integer> {
                         : found.size() + " events match; give one of their ids");
     }
 
-    private void print(Story story) {
-        Rows.json(story.summary()).forEachEntry((name, value) -> {
+    private void print(JobDetails details) {
+        Rows.json(details.summary()).forEachEntry((name, value) -> {
             if (!value.isNull()) {
                 terminal.line("%-15s %s".formatted(name, value.asText()));
             }
         });
-        story.nextAttempt().ifPresent(at -> terminal.line("%-15s %s".formatted("next attempt", Moments.show(at))));
+        details.nextAttempt().ifPresent(at -> terminal.line("%-15s %s".formatted("next attempt", Moments.show(at))));
         terminal.lines("\nAttempts");
-        for (Attempt attempt : story.attempts()) {
+        for (Attempt attempt : details.attempts()) {
             terminal.line("  %s  %-12s %-6s  %s  %s"
                     .formatted(
                             Moments.show(attempt.at()),
@@ -104,8 +104,8 @@ public final class ShowCommand implements Callable<Integer> {
                             attempt.detail().strip())
                     .stripTrailing());
         }
-        story.event().ifPresent(event -> terminal.lines("\nEvent\n" + event.toPrettyString()));
-        story.deliveryText().ifPresent(body -> {
+        details.event().ifPresent(event -> terminal.lines("\nEvent\n" + event.toPrettyString()));
+        details.deliveryText().ifPresent(body -> {
             terminal.lines("\nDelivery\n" + body.substring(0, Math.min(body.length(), MAX_DELIVERY_SHOWN)));
             if (body.length() > MAX_DELIVERY_SHOWN) {
                 terminal.note("The delivery is longer; --raw FILE saves all of it.");
@@ -113,18 +113,18 @@ public final class ShowCommand implements Callable<Integer> {
         });
     }
 
-    private static JsonNode json(Story story) {
-        ObjectNode whole = Rows.json(story.summary())
-                .put("next_attempt", story.nextAttempt().map(Moments::show).orElse(null));
+    private static JsonNode json(JobDetails details) {
+        ObjectNode whole = Rows.json(details.summary())
+                .put("next_attempt", details.nextAttempt().map(Moments::show).orElse(null));
         ArrayNode attempts = whole.putArray("attempts");
-        story.attempts()
+        details.attempts()
                 .forEach(attempt -> attempts.addObject()
                         .put("at", attempt.at().toString())
                         .put("task", attempt.task())
                         .put("succeeded", attempt.succeeded())
                         .put("result", attempt.result())
                         .put("answer", attempt.detail()));
-        return whole.put("delivery", story.deliveryText().orElse(null))
-                .set("event", story.event().orElse(null));
+        return whole.put("delivery", details.deliveryText().orElse(null))
+                .set("event", details.event().orElse(null));
     }
 }

@@ -3,17 +3,17 @@ package dev.darban.cli.setup;
 import dev.darban.cli.Deployment;
 import dev.darban.cli.Target;
 import dev.darban.cli.Terminal;
-import dev.darban.core.order.Round;
+import dev.darban.core.Operator;
+import dev.darban.core.Settings;
+import dev.darban.core.destination.DestinationSettings;
+import dev.darban.core.job.JobState;
+import dev.darban.core.order.ReconciliationProgress;
 import dev.darban.core.provider.coinland.Coinland;
-import dev.darban.core.settings.DestinationSettings;
-import dev.darban.core.settings.Holder;
+import dev.darban.core.search.Filter;
 import dev.darban.core.settings.InvalidSettingsException;
-import dev.darban.core.settings.Settings;
-import dev.darban.core.work.Backend;
-import dev.darban.core.work.State;
+import dev.darban.core.settings.LambdaFunction;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -54,8 +54,8 @@ public final class CheckCommand implements Callable<Integer> {
             return findings.exitCode();
         }
         try {
-            Settings receiver = deployment.settings(Holder.RECEIVER);
-            Settings worker = deployment.settings(Holder.WORKER);
+            Settings receiver = deployment.settings(LambdaFunction.RECEIVER);
+            Settings worker = deployment.settings(LambdaFunction.WORKER);
             Stream.of(receiver, worker)
                     .flatMap(settings -> settings.unknownNames().stream())
                     .distinct()
@@ -85,10 +85,10 @@ public final class CheckCommand implements Callable<Integer> {
     }
 
     private static void upkeep(Findings findings, Deployment deployment) {
-        Backend backend = deployment.backend();
-        long letters = deployment.deadLetters(backend).count();
-        boolean noneDead = backend.jobs()
-                .newestFirst(List.of(State.DEAD), Instant.EPOCH, backend.now(), 1)
+        Operator operator = deployment.operator();
+        long letters = operator.deadLetters().count();
+        boolean noneDead = operator.search()
+                .list(Filter.inState(JobState.DEAD), 1)
                 .findAny()
                 .isEmpty();
         findings.expect(
@@ -96,9 +96,9 @@ public final class CheckCommand implements Callable<Integer> {
                 "nothing is dead",
                 "there is dead work, and " + letters + " in the dead-letter queue; see: darban events --state dead");
         findings.expect(
-                Round.latest(backend.table())
-                        .filter(round ->
-                                round.finishedAt().plus(RECONCILED_WITHIN).isAfter(backend.now()))
+                ReconciliationProgress.latest(operator.table())
+                        .filter(progress ->
+                                progress.finishedAt().plus(RECONCILED_WITHIN).isAfter(Instant.now()))
                         .isPresent(),
                 "the worker's schedule has run",
                 "the worker's schedule has not reconciled lately; on a new stack wait a minute, else read the worker's log");

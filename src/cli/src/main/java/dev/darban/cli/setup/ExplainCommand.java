@@ -9,11 +9,11 @@ import dev.darban.cli.Moments;
 import dev.darban.cli.Sender;
 import dev.darban.cli.Target;
 import dev.darban.cli.Terminal;
+import dev.darban.core.Settings;
 import dev.darban.core.http.Headers;
-import dev.darban.core.settings.Holder;
+import dev.darban.core.provider.Source;
+import dev.darban.core.settings.LambdaFunction;
 import dev.darban.core.settings.Secret;
-import dev.darban.core.settings.Settings;
-import dev.darban.core.settings.Source;
 import dev.darban.core.signature.Diagnosis;
 import java.io.IOException;
 import java.time.Instant;
@@ -81,7 +81,7 @@ public final class ExplainCommand implements Callable<Integer> {
             headerLines = Input.text(Arrays.copyOf(body, gap.start())).lines().toList();
             body = Arrays.copyOfRange(body, gap.end(), body.length);
         }
-        Settings settings = target.open().settings(Holder.RECEIVER);
+        Settings settings = target.open().settings(LambdaFunction.RECEIVER);
         Source source = Deployment.source(settings, sourceName);
         Diagnosis diagnosis = Diagnosis.of(
                 source.provider().scheme(),
@@ -108,7 +108,7 @@ public final class ExplainCommand implements Callable<Integer> {
     private static Map<String, Secret> strangers(Settings settings, Source own) {
         Map<String, Secret> strangers = new HashMap<>();
         settings.sources()
-                .values()
+                .all()
                 .forEach(source -> source.secrets()
                         .forEach(secret -> strangers.put("the secret of the source " + source.name(), secret)));
         own.verifyToken().ifPresent(token -> strangers.put("the verify token, and not the app secret", token));

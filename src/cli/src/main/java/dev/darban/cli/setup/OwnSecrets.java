@@ -1,8 +1,8 @@
 package dev.darban.cli.setup;
 
-import dev.darban.core.settings.DestinationSettings;
-import dev.darban.core.settings.Settings;
-import dev.darban.core.settings.Source;
+import dev.darban.core.Settings;
+import dev.darban.core.destination.DestinationSettings;
+import dev.darban.core.provider.Source;
 import dev.darban.core.signature.KeyFormat;
 import dev.darban.core.text.Ids;
 import java.util.ArrayList;
@@ -14,7 +14,7 @@ public final class OwnSecrets {
 
     public static List<String> namesIn(Settings settings) {
         List<String> names = new ArrayList<>(List.of("DARBAN_ORDERS_TOKEN"));
-        settings.sources().values().stream()
+        settings.sources().all().stream()
                 .filter(source -> source.provider().handshake().isPresent())
                 .forEach(source -> names.add(Source.setting(source.name(), "VERIFY_TOKEN")));
         settings.destinations().stream()

@@ -3,9 +3,9 @@ package dev.darban.cli.setup;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.darban.cli.Http;
+import dev.darban.core.Settings;
+import dev.darban.core.provider.Source;
 import dev.darban.core.provider.coinland.Coinland;
-import dev.darban.core.settings.Settings;
-import dev.darban.core.settings.Source;
 import java.net.URLEncoder;
 import java.net.http.HttpResponse;
 import java.util.Map;
@@ -18,11 +18,11 @@ record ReceiverProbe(Findings findings, String apiUrl) {
                 health == 200,
                 "the receiver answers at " + apiUrl,
                 "/health answers " + health + "; read the receiver's log");
-        if (receiver.sources().values().stream()
+        if (receiver.sources().all().stream()
                 .allMatch(source -> source.secrets().isEmpty())) {
             findings.problem("no source has a secret; set one with: darban secrets set SOURCE");
         }
-        for (Source source : receiver.sources().values()) {
+        for (Source source : receiver.sources().all()) {
             source.provider().handshake().ifPresent(handshake -> handshake(source));
             if (source.secrets().isEmpty()) {
                 findings.note("source " + source.name() + " answers 503 until "
@@ -31,7 +31,7 @@ record ReceiverProbe(Findings findings, String apiUrl) {
                 ready(source, worker);
             }
         }
-        receiver.ordersTokens().stream()
+        receiver.orders().tokens().stream()
                 .findFirst()
                 .ifPresentOrElse(
                         token -> {

@@ -4,8 +4,8 @@ import dev.darban.cli.Failure;
 import dev.darban.cli.Moments;
 import dev.darban.cli.Target;
 import dev.darban.cli.Terminal;
-import dev.darban.core.order.Round;
-import dev.darban.core.work.Backend;
+import dev.darban.core.order.ReconciliationProgress;
+import dev.darban.core.table.Table;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
         footer = {"  darban reconcile", "  darban reconcile --stack darban --no-wait"})
 public final class ReconcileCommand implements Callable<Integer> {
     /** Three ticks of the schedule. */
-    private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final Duration MAX_SILENCE = Duration.ofMinutes(3);
 
     @Mixin
     private final Target target = new Target();
@@ -35,37 +35,37 @@ public final class ReconcileCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        Backend backend = target.open().backend();
-        Round.request(backend);
+        Table table = target.open().operator().table();
+        ReconciliationProgress.restart(table, Instant.now());
         terminal.note("The worker starts on its next tick, within a minute.");
         if (noWait) {
             return 0;
         }
-        Round round = finished(backend);
-        terminal.line("Unpaid orders checked: " + round.checked());
-        if (round.handedOver() > 0) {
-            terminal.line("Left to checks of their own: " + round.handedOver()
+        ReconciliationProgress progress = finished(table);
+        terminal.line("Unpaid orders checked: " + progress.checked());
+        if (progress.handedOver() > 0) {
+            terminal.line("Left to checks of their own: " + progress.handedOver()
                     + ". See: darban events --type coinland.check");
         }
         return 0;
     }
 
-    private Round finished(Backend backend) throws InterruptedException {
-        Round seen = Round.latest(backend.table()).orElseThrow();
-        Instant lastMoved = backend.now();
+    private ReconciliationProgress finished(Table table) throws InterruptedException {
+        ReconciliationProgress seen = ReconciliationProgress.latest(table).orElseThrow();
+        Instant lastMoved = Instant.now();
         while (seen.running()) {
             Thread.sleep(250);
-            Round latest = Round.latest(backend.table()).orElseThrow();
+            ReconciliationProgress latest = ReconciliationProgress.latest(table).orElseThrow();
             if (latest.running() && !latest.equals(seen)) {
-                lastMoved = backend.now();
+                lastMoved = Instant.now();
                 terminal.note(latest.checked() + " checked"
                         + (latest.pausedUntil().isAfter(lastMoved)
                                 ? "; Coinland's API is busy, so it goes on at " + Moments.show(latest.pausedUntil())
                                 : ""));
-            } else if (backend.now()
-                    .minus(PATIENCE)
+            } else if (Instant.now()
+                    .minus(MAX_SILENCE)
                     .isAfter(Collections.max(List.of(lastMoved, latest.pausedUntil())))) {
-                throw Failure.no("the worker has not taken the round up; check its schedule and its log");
+                throw Failure.no("the worker has not started on it; check its schedule and its log");
             }
             seen = latest;
         }

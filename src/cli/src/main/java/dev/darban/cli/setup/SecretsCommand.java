@@ -4,9 +4,10 @@ import dev.darban.cli.Failure;
 import dev.darban.cli.Input;
 import dev.darban.cli.Target;
 import dev.darban.cli.Terminal;
-import dev.darban.core.settings.DestinationSettings;
+import dev.darban.core.destination.DestinationSettings;
+import dev.darban.core.provider.Source;
 import dev.darban.core.settings.LiveSettings;
-import dev.darban.core.settings.Source;
+import dev.darban.core.settings.SettingKind;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -40,7 +40,6 @@ import picocli.CommandLine.Parameters;
             "  darban secrets rotate DARBAN_ORDERS_TOKEN --drop-previous"
         })
 public final class SecretsCommand implements Callable<Integer> {
-    private static final Pattern CONFIDENTIAL = Pattern.compile(".*_(SECRET|TOKEN|API_KEY)");
 
     enum Action {
         SHOW,
@@ -73,22 +72,22 @@ public final class SecretsCommand implements Callable<Integer> {
         if (names.isEmpty() != (action == Action.SHOW)) {
             throw Failure.usage("set, rotate, drop and unset take a NAME; see darban secrets --help");
         }
-        Vault vault = new Vault(target.open());
+        StoredSettings stored = new StoredSettings(target.open());
         for (String typed : names) {
-            apply(vault, typed);
+            apply(stored, typed);
         }
         Set<String> revealed =
                 switch (action) {
-                    case SHOW -> generateMissing(vault);
+                    case SHOW -> generateMissing(stored);
                     case ROTATE -> names.stream().map(SecretsCommand::setting).collect(Collectors.toSet());
                     default -> Set.of();
                 };
-        boolean changed = vault.save();
-        vault.values().forEach((name, value) -> {
+        boolean changed = stored.save();
+        stored.values().forEach((name, value) -> {
             if (revealed.contains(name)) {
                 terminal.line(name + "=" + value);
             } else if (action == Action.SHOW) {
-                terminal.line(name + "=" + (CONFIDENTIAL.matcher(name).matches() ? "(set)" : value));
+                terminal.line(name + "=" + (SettingKind.of(name).isSecret() ? "(set)" : value));
             }
         });
         if (changed) {
@@ -103,55 +102,55 @@ public final class SecretsCommand implements Callable<Integer> {
     }
 
     /** Returns the names of all Darban's own secrets. That of {@code app} is made before its URL is known. */
-    private static Set<String> generateMissing(Vault vault) {
-        Set<String> own = new HashSet<>(OwnSecrets.namesIn(vault.settings()));
+    private static Set<String> generateMissing(StoredSettings stored) {
+        Set<String> own = new HashSet<>(OwnSecrets.namesIn(stored.settings()));
         own.add(DestinationSettings.setting("app", "SECRET"));
         own.stream()
-                .filter(name -> !vault.values().containsKey(name))
-                .forEach(name -> vault.put(name, OwnSecrets.generate(name)));
+                .filter(name -> !stored.values().containsKey(name))
+                .forEach(name -> stored.put(name, OwnSecrets.generate(name)));
         return own;
     }
 
-    private void apply(Vault vault, String typed) throws IOException {
+    private void apply(StoredSettings stored, String typed) throws IOException {
         String[] sides = typed.split("=", 2);
         String name = setting(sides[0]);
-        if (sides.length == 2 && CONFIDENTIAL.matcher(name).matches()) {
+        if (sides.length == 2 && SettingKind.of(name).isSecret()) {
             throw Failure.usage("give a secret on standard input, which keeps it out of your shell's history");
         }
         switch (action) {
-            case SET -> replace(vault, name, sides.length == 2 ? sides[1] : Input.secret(name));
+            case SET -> replace(stored, name, sides.length == 2 ? sides[1] : Input.secret(name));
             case ROTATE -> {
-                if (!name.matches("DARBAN_(ORDERS_TOKEN|DESTINATIONS_[^_]+_SECRET|.*_VERIFY_TOKEN)")) {
+                if (!SettingKind.of(name).isGenerated() || name.contains("_PREVIOUS_")) {
                     throw Failure.usage(
                             "Darban does not generate " + name + "; give the new value to: darban secrets set");
                 }
-                replace(vault, name, OwnSecrets.generate(name));
+                replace(stored, name, OwnSecrets.generate(name));
             }
             case DROP ->
-                vault.remove(Vault.previousOf(name)
+                stored.remove(SettingKind.previousOf(name)
                         .orElseThrow(() -> Failure.usage(name + " has no previous value to drop")));
             case UNSET, SHOW -> {
-                vault.remove(name);
-                Vault.previousOf(name).ifPresent(vault::remove);
+                stored.remove(name);
+                SettingKind.previousOf(name).ifPresent(stored::remove);
             }
         }
     }
 
     /** A previous value may be the one still in use, so none is displaced unasked. */
-    private void replace(Vault vault, String name, String value) {
-        String current = vault.values().getOrDefault(name, value);
-        Vault.previousOf(name).ifPresent(previous -> {
+    private void replace(StoredSettings stored, String name, String value) {
+        String current = stored.values().getOrDefault(name, value);
+        SettingKind.previousOf(name).ifPresent(previous -> {
             if (dropPrevious) {
-                vault.remove(previous);
+                stored.remove(previous);
             } else if (!keepPrevious && !current.equals(value)) {
-                if (vault.values().containsKey(previous)) {
+                if (stored.values().containsKey(previous)) {
                     throw Failure.usage(previous + " is still set. Once nobody uses it, run `darban secrets drop "
                             + name + "` first; or give --keep-previous or --drop-previous");
                 }
-                vault.put(previous, current);
+                stored.put(previous, current);
             }
         });
-        vault.put(name, value);
+        stored.put(name, value);
     }
 
     private static String setting(String typed) {

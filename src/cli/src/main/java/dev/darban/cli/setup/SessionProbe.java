@@ -1,13 +1,13 @@
 package dev.darban.cli.setup;
 
 import dev.darban.cli.Deployment;
+import dev.darban.core.Settings;
 import dev.darban.core.http.Outbound;
+import dev.darban.core.provider.Source;
 import dev.darban.core.provider.coinland.CoinlandApi;
 import dev.darban.core.provider.coinland.Payment;
 import dev.darban.core.provider.coinland.Session;
-import dev.darban.core.settings.Holder;
-import dev.darban.core.settings.Settings;
-import dev.darban.core.settings.Source;
+import dev.darban.core.settings.LambdaFunction;
 import java.math.BigDecimal;
 import java.time.InstantSource;
 import java.util.HashMap;
@@ -17,12 +17,12 @@ import java.util.Map;
 record SessionProbe(Findings findings) {
     void run(Deployment deployment, String source, String id) {
         Map<String, String> values =
-                new HashMap<>(deployment.secret(Holder.WORKER).read());
+                new HashMap<>(deployment.secret(LambdaFunction.WORKER).read());
         deployment
                 .optionalOutput(Deployment.SANDBOX_URL)
                 .ifPresent(sandbox -> values.putIfAbsent(Source.setting(source, "API_URL"), sandbox));
         Settings settings = deployment.settingsWith(values);
-        CoinlandApi api = new CoinlandApi(new Outbound(InstantSource.system()), () -> settings);
+        CoinlandApi api = new CoinlandApi(new Outbound(InstantSource.system()), settings::sources);
         String reading = "session";
         try {
             Session session = api.session(source, id);

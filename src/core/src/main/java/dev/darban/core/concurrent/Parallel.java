@@ -37,12 +37,17 @@ public final class Parallel {
         List<CompletableFuture<R>> calls = inputs.stream()
                 .map(input -> CompletableFuture.supplyAsync(() -> action.apply(input), pool))
                 .toList();
+        join(CompletableFuture.allOf(calls.toArray(CompletableFuture<?>[]::new)));
+        return calls.stream().map(CompletableFuture::join).toList();
+    }
+
+    /** Throws what the call itself threw. */
+    public static <R> R join(CompletableFuture<R> call) {
         try {
-            CompletableFuture.allOf(calls.toArray(CompletableFuture<?>[]::new)).join();
+            return call.join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
         }
-        return calls.stream().map(CompletableFuture::join).toList();
     }
 
     public static ThreadFactory daemons(String name) {

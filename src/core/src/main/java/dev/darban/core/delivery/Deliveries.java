@@ -1,16 +1,16 @@
 package dev.darban.core.delivery;
 
 import dev.darban.core.http.Request;
+import dev.darban.core.job.JobHeader;
+import dev.darban.core.job.JobKind;
 import dev.darban.core.provider.Delivery;
 import dev.darban.core.provider.Fact;
 import dev.darban.core.provider.Provider;
 import dev.darban.core.provider.Providers;
-import dev.darban.core.settings.Source;
+import dev.darban.core.provider.Source;
 import dev.darban.core.table.Aliases;
 import dev.darban.core.text.Ids;
 import dev.darban.core.text.UnreadableException;
-import dev.darban.core.work.Kind;
-import dev.darban.core.work.Label;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -26,20 +26,20 @@ public final class Deliveries {
 
     private Deliveries() {}
 
-    static Label label(Source source, Request request, Instant now) {
+    static JobHeader header(Source source, Request request, Instant now) {
         Map<String, String> notes = new TreeMap<>(source.provider().notes(request.headers()));
         List<String> parts = new ArrayList<>(List.of(source.name()));
         notes.forEach((name, value) -> Collections.addAll(parts, name, value));
-        String id = Kind.DELIVERY.id(Ids.hash(parts, request.body()));
-        return new Label(id, source.name(), source.provider().name() + TYPE_SUFFIX, id, now, Aliases.NONE, notes);
+        String id = JobKind.DELIVERY.id(Ids.hash(parts, request.body()));
+        return new JobHeader(id, source.name(), source.provider().name() + TYPE_SUFFIX, id, now, Aliases.NONE, notes);
     }
 
     /** Each fact once. Needs no settings, so a delivery outlives the source that it came through. */
-    public static List<Fact> facts(Label label, byte[] body) throws UnreadableException {
-        Provider provider = Providers.named(label.type().replace(TYPE_SUFFIX, ""))
+    public static List<Fact> facts(JobHeader header, byte[] body) throws UnreadableException {
+        Provider provider = Providers.named(header.type().replace(TYPE_SUFFIX, ""))
                 .orElseThrow(() -> new UnreadableException("this release does not know the delivery's provider"));
         Set<List<String>> seen = new HashSet<>();
-        return provider.split(new Delivery(label.id(), label.notes(), body)).stream()
+        return provider.split(new Delivery(header.id(), header.notes(), body)).stream()
                 .filter(fact -> seen.add(fact.identity()))
                 .toList();
     }

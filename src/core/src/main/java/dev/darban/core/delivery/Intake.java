@@ -1,50 +1,62 @@
 package dev.darban.core.delivery;
 
+import dev.darban.core.concurrent.Parallel;
 import dev.darban.core.http.Form;
 import dev.darban.core.http.Request;
 import dev.darban.core.http.Response;
+import dev.darban.core.job.Job;
+import dev.darban.core.job.JobHeader;
+import dev.darban.core.job.Jobs;
 import dev.darban.core.provider.Provider;
+import dev.darban.core.provider.Source;
+import dev.darban.core.provider.Sources;
+import dev.darban.core.queue.WorkQueue;
 import dev.darban.core.settings.LiveSettings;
-import dev.darban.core.settings.Settings;
-import dev.darban.core.settings.Source;
 import dev.darban.core.telemetry.Log;
 import dev.darban.core.telemetry.Metric;
 import dev.darban.core.text.Ids;
-import dev.darban.core.work.Backend;
-import dev.darban.core.work.Label;
+import java.time.InstantSource;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 
 /** Answers {@code /webhooks/{source}}. A 2xx means that the signature held and the delivery is stored and queued. */
 public final class Intake {
     public static final int MAX_BODY_BYTES = 4 * 1024 * 1024;
 
-    private final Backend backend;
-    private final LiveSettings settings;
+    private final Jobs jobs;
+    private final WorkQueue queue;
+    private final LiveSettings<Sources> sources;
+    private final InstantSource clock;
+    private final ExecutorService sending = Executors.newCachedThreadPool(Parallel.daemons("send"));
 
-    public Intake(Backend backend, LiveSettings settings) {
-        this.backend = backend;
-        this.settings = settings;
+    public Intake(Jobs jobs, WorkQueue queue, LiveSettings<Sources> sources, InstantSource clock) {
+        this.jobs = jobs;
+        this.queue = queue;
+        this.sources = sources;
+        this.clock = clock;
     }
 
     /** A refusal may be final for its sender, so none is given on an old copy of the settings. */
     public Response receive(String sourceName, Request request) {
-        Settings cached = settings.get();
-        Verdict verdict = judge(cached, sourceName, request);
-        if (verdict instanceof Refused refused && refused.restsOnSettings()) {
-            Settings fresh = settings.fresh();
-            verdict = fresh.equals(cached) ? verdict : judge(fresh, sourceName, request);
+        Sources cached = sources.get();
+        Decision decision = judge(cached, sourceName, request);
+        if (decision instanceof Refused refused && refused.restsOnSettings()) {
+            Sources fresh = sources.fresh();
+            decision = fresh.equals(cached) ? decision : judge(fresh, sourceName, request);
         }
-        if (verdict instanceof Verified verified) {
+        if (decision instanceof Verified verified) {
             return accept(verified.source(), request);
         }
-        Answered answered = (Answered) verdict;
+        Answered answered = (Answered) decision;
         String correlationId = "req_" + Ids.random();
         answered.line().correlated(correlationId).write();
         return answered.response().with(Response.CORRELATION_ID, correlationId);
     }
 
-    private Verdict judge(Settings current, String sourceName, Request request) {
-        Source source = current.source(sourceName).orElse(null);
+    private Decision judge(Sources current, String sourceName, Request request) {
+        Source source = current.named(sourceName).orElse(null);
         if (source == null) {
             return new Refused(Response.error(404, "no such source"), refusal("unknown_source"), true);
         }
@@ -64,8 +76,8 @@ public final class Intake {
         }
         return source.provider()
                 .scheme()
-                .refusal(request.headers(), request.body(), source.secrets(), backend.now())
-                .<Verdict>map(why -> new Refused(
+                .refusal(request.headers(), request.body(), source.secrets(), clock.instant())
+                .<Decision>map(why -> new Refused(
                         Response.error(source.provider().refusedStatus(), why.label()),
                         refusal(why.label(), source).countBy(Metric.SIGNATURE_FAILURES, "reason"),
                         true))
@@ -73,7 +85,7 @@ public final class Intake {
                 .orElse(new Verified(source));
     }
 
-    private static Verdict shakeHands(Source source, Provider.Handshake handshake, Request request) {
+    private static Decision shakeHands(Source source, Provider.Handshake handshake, Request request) {
         Response forbidden = Response.text(403, "Forbidden");
         if (source.verifyToken().isEmpty()) {
             return new Refused(forbidden, unset(source, "VERIFY_TOKEN"), true);
@@ -89,31 +101,31 @@ public final class Intake {
     }
 
     /**
-     * A stored copy does not prove that its first attempt lived to queue it, so a duplicate is queued too, unless a
-     * worker has it. The delivery's id is its correlation id, so every copy's answer leads to the same events.
+     * The put and the send run at the same time, and the answer waits for both. A stored copy does not prove that its
+     * first attempt lived to queue it, so a duplicate is queued too. The delivery's id is its correlation id, so every copy's answer leads to the same events.
      */
     private Response accept(Source source, Request request) {
-        Label label = Deliveries.label(source, request, backend.now());
+        JobHeader header = Deliveries.header(source, request, clock.instant());
         try {
-            boolean waiting = backend.jobs().offer(backend.jobs().draft(label, request.body(), label.createdAt()));
-            if (waiting) {
-                backend.queue().send(label.id());
-            }
-            Log.step(waiting ? "delivery.accepted" : "delivery.duplicate")
-                    .correlated(label.id())
+            Job delivery = jobs.draft(header, request.body(), header.createdAt());
+            CompletableFuture<Void> sent = CompletableFuture.runAsync(() -> queue.send(header.id()), sending);
+            boolean isNew = jobs.save(delivery).isPresent();
+            Parallel.join(sent);
+            Log.step(isNew ? "delivery.accepted" : "delivery.duplicate")
+                    .correlated(header.id())
                     .with("source", source.name())
                     .with("bytes", request.body().length)
                     .write();
-            return Response.empty(source.provider().acceptedStatus()).with(Response.CORRELATION_ID, label.id());
+            return Response.empty(source.provider().acceptedStatus()).with(Response.CORRELATION_ID, header.id());
         } catch (RuntimeException e) {
-            label.describe(Log.error("delivery.fault", e))
+            header.describe(Log.error("delivery.fault", e))
                     .with("next", "answering 503, so that the sender retries")
                     .write();
-            return Response.unavailable().with(Response.CORRELATION_ID, label.id());
+            return Response.unavailable().with(Response.CORRELATION_ID, header.id());
         }
     }
 
-    private static Verdict greet(Source source, String challenge) {
+    private static Decision greet(Source source, String challenge) {
         return new Greeted(
                 Response.text(200, challenge), Log.step("handshake.answered").with("source", source.name()));
     }
@@ -131,11 +143,11 @@ public final class Intake {
                 .with("message", Source.setting(source.name(), setting) + " is not set");
     }
 
-    private sealed interface Verdict {}
+    private sealed interface Decision {}
 
-    private record Verified(Source source) implements Verdict {}
+    private record Verified(Source source) implements Decision {}
 
-    private sealed interface Answered extends Verdict {
+    private sealed interface Answered extends Decision {
         Response response();
 
         Log line();

@@ -2,14 +2,18 @@ package dev.darban.core.delivery;
 
 import dev.darban.core.concurrent.Parallel;
 import dev.darban.core.destination.Bulkhead;
+import dev.darban.core.event.Dispatch;
 import dev.darban.core.event.Events;
+import dev.darban.core.job.Job;
+import dev.darban.core.job.JobHeader;
 import dev.darban.core.provider.Fact;
+import dev.darban.core.runner.Outcome;
+import dev.darban.core.runner.Planner;
+import dev.darban.core.runner.Runner;
+import dev.darban.core.runner.Task;
+import dev.darban.core.telemetry.Log;
 import dev.darban.core.text.Durations;
 import dev.darban.core.text.UnreadableException;
-import dev.darban.core.work.Label;
-import dev.darban.core.work.Outcome;
-import dev.darban.core.work.Task;
-import dev.darban.core.work.Work;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -21,51 +25,62 @@ import java.util.concurrent.Executors;
  * A delivery's work: create an event for each of its facts. Events are run as they are created while there is time,
  * and queued after that. A delivery too long for one invocation goes on where it stopped.
  */
-public final class Splitting implements Work {
+public final class Splitting implements Planner {
     private static final int THREADS = 2 * Bulkhead.WIDTH;
     private static final Duration RUN_EVENTS_FOR = Duration.ofSeconds(15);
     private static final Duration TIME_TO_RECORD = Duration.ofSeconds(10);
 
     private final Events events;
+    private final Runner runner;
+    private final Dispatch dispatch;
     private final InstantSource clock;
 
     /** Shared by every delivery in a batch: Lambda allows a function 1,024 threads. */
     private final ExecutorService pool = Executors.newFixedThreadPool(THREADS, Parallel.daemons("split"));
 
-    public Splitting(Events events, InstantSource clock) {
+    public Splitting(Events events, Runner runner, Dispatch dispatch, InstantSource clock) {
         this.events = events;
+        this.runner = runner;
+        this.dispatch = dispatch;
         this.clock = clock;
     }
 
     @Override
-    public List<List<Task>> stages(Label label) {
+    public List<List<Task>> stages(JobHeader header) {
         return List.of(List.of(new Task("split", this::split)));
     }
 
     private Outcome split(Task.Input input) {
         List<Fact> facts;
         try {
-            facts = Deliveries.facts(input.label(), input.payload().get());
+            facts = Deliveries.facts(input.header(), input.payload().get());
         } catch (UnreadableException e) {
-            return new Outcome.Hopeless(String.valueOf(e.getMessage()));
+            return new Outcome.PermanentFailure(String.valueOf(e.getMessage()));
         }
         Instant start = clock.instant();
         Duration left = Duration.between(start, input.deadline());
         // After a crash the events run apart, so that one which kills the worker cannot kill its delivery too.
         Instant runUntil = input.isRerun() ? start : start.plus(Durations.min(RUN_EVENTS_FOR, left.dividedBy(4)));
         Instant stopAt = input.deadline().minus(Durations.min(TIME_TO_RECORD, left.dividedBy(2)));
+        Events.Origin origin = Events.Origin.of(input.header());
         List<Boolean> created =
-                Parallel.map(facts.subList(Math.min(input.place(), facts.size()), facts.size()), pool, fact -> {
+                Parallel.map(facts.subList(Math.min(input.cursor(), facts.size()), facts.size()), pool, fact -> {
                     Instant now = clock.instant();
                     if (now.isBefore(runUntil)) {
-                        events.run(fact, input.label(), input.deadline());
+                        run(events.draft(fact, origin), input.deadline());
                     } else if (now.isBefore(stopAt)) {
-                        events.queue(fact, input.label());
+                        events.enqueue(events.draft(fact, origin));
                     }
                     return now.isBefore(stopAt);
                 });
         return created.contains(false)
-                ? new Outcome.Postponed(Duration.ZERO, input.place() + created.indexOf(false))
+                ? new Outcome.Postponed(Duration.ZERO, input.cursor() + created.indexOf(false))
                 : new Outcome.Done(facts.size() == 1 ? "1 item" : facts.size() + " items");
+    }
+
+    private void run(Job draft, Instant deadline) {
+        if (!runner.start(draft, dispatch, deadline)) {
+            draft.header().describe(Log.step("event.duplicate")).write();
+        }
     }
 }

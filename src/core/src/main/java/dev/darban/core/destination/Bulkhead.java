@@ -1,6 +1,6 @@
 package dev.darban.core.destination;
 
-import dev.darban.core.work.Outcome;
+import dev.darban.core.runner.Outcome;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -13,25 +13,25 @@ import java.util.function.Supplier;
 public final class Bulkhead {
     public static final int WIDTH = 32;
 
-    private static final Duration PATIENCE = Duration.ofSeconds(1);
+    private static final Duration MAX_WAIT = Duration.ofSeconds(1);
 
-    private final Semaphore places = new Semaphore(WIDTH, true);
+    private final Semaphore permits = new Semaphore(WIDTH, true);
     private volatile boolean congested;
 
     Outcome pass(Supplier<Outcome> call) {
         if (!enter()) {
-            return new Outcome.Postponed(PATIENCE, 0);
+            return new Outcome.Postponed(MAX_WAIT, 0);
         }
         try {
             return call.get();
         } finally {
-            places.release();
+            permits.release();
         }
     }
 
     private boolean enter() {
         try {
-            boolean entered = places.tryAcquire(congested ? 0 : PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+            boolean entered = permits.tryAcquire(congested ? 0 : MAX_WAIT.toMillis(), TimeUnit.MILLISECONDS);
             congested = !entered;
             return entered;
         } catch (InterruptedException e) {

@@ -2,10 +2,9 @@ package dev.darban.core.destination;
 
 import dev.darban.core.concurrent.Parallel;
 import dev.darban.core.http.Outbound;
-import dev.darban.core.settings.DestinationSettings;
-import dev.darban.core.settings.TypePatterns;
-import dev.darban.core.work.Backend;
-import dev.darban.core.work.Outcome;
+import dev.darban.core.runner.Outcome;
+import dev.darban.core.text.TypePatterns;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -14,18 +13,26 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Supplier;
 import software.amazon.awssdk.services.sqs.SqsClient;
 
 /** The destinations under the current settings, with the worker's Java handlers. */
 public final class Destinations {
-    private final Backend backend;
+    private final Supplier<List<DestinationSettings>> configured;
+    private final InstantSource clock;
     private final Outbound outbound;
     private final SqsClient sqs;
     private final Map<String, Route> handlers = new TreeMap<>();
     private final Map<String, Bulkhead> bulkheads = new ConcurrentHashMap<>();
 
-    public Destinations(Backend backend, Outbound outbound, SqsClient sqs, List<EventHandler> handlers) {
-        this.backend = backend;
+    public Destinations(
+            Supplier<List<DestinationSettings>> configured,
+            List<EventHandler> handlers,
+            Outbound outbound,
+            SqsClient sqs,
+            InstantSource clock) {
+        this.configured = configured;
+        this.clock = clock;
         this.outbound = outbound;
         this.sqs = sqs;
         ExecutorService threads = Executors.newCachedThreadPool(Parallel.daemons("handler"));
@@ -41,18 +48,15 @@ public final class Destinations {
 
     public Map<String, Destination> wanting(String type) {
         Map<String, Route> routes = new TreeMap<>(handlers);
-        backend.settings()
-                .get()
-                .destinations()
-                .forEach(each -> route(each).ifPresent(route -> routes.put(each.name(), route)));
+        configured.get().forEach(each -> route(each).ifPresent(route -> routes.put(each.name(), route)));
         Map<String, Destination> wanting = new TreeMap<>();
         routes.forEach((name, route) -> {
             if (route.types().matches(type)) {
                 Bulkhead bulkhead = bulkheads.computeIfAbsent(name, unused -> new Bulkhead());
                 wanting.put(
                         name,
-                        (label, event) ->
-                                bulkhead.pass(() -> route.destination().send(label, event)));
+                        (header, event) ->
+                                bulkhead.pass(() -> route.destination().send(header, event)));
             }
         });
         return wanting;
@@ -64,7 +68,7 @@ public final class Destinations {
      */
     private Optional<Route> route(DestinationSettings settings) {
         Optional<Destination> remote = settings.url()
-                .<Destination>map(url -> new UrlDestination(settings, url, outbound, backend.clock()))
+                .<Destination>map(url -> new UrlDestination(settings, url, outbound, clock))
                 .or(() -> settings.queueUrl().map(url -> new QueueDestination(sqs, url)));
         Route handler = handlers.get(settings.name());
         if (remote.isPresent()) {
@@ -78,7 +82,7 @@ public final class Destinations {
     }
 
     private static Destination broken(DestinationSettings settings, String problem) {
-        return (label, event) ->
+        return (header, event) ->
                 new Outcome.Failed(DestinationSettings.setting(settings.name(), "URL") + " " + problem, "");
     }
 

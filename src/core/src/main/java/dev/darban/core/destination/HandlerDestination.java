@@ -2,8 +2,8 @@ package dev.darban.core.destination;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.darban.core.work.Label;
-import dev.darban.core.work.Outcome;
+import dev.darban.core.job.JobHeader;
+import dev.darban.core.runner.Outcome;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
@@ -14,7 +14,7 @@ import java.util.concurrent.TimeoutException;
 record HandlerDestination(EventHandler handler, ExecutorService threads) implements Destination {
 
     @Override
-    public Outcome send(Label label, byte[] event) {
+    public Outcome send(JobHeader header, byte[] event) {
         Future<Outcome> call = threads.submit(() -> {
             handler.handle(Event.read(event));
             return new Outcome.Done("handled");

@@ -3,10 +3,10 @@ package dev.darban.core.destination;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.darban.core.job.JobHeader;
+import dev.darban.core.queue.WorkQueue;
+import dev.darban.core.runner.Outcome;
 import dev.darban.core.text.Json;
-import dev.darban.core.work.Label;
-import dev.darban.core.work.Outcome;
-import dev.darban.core.work.WorkQueue;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.sqs.SqsClient;
 
@@ -14,7 +14,7 @@ import software.amazon.awssdk.services.sqs.SqsClient;
 record QueueDestination(SqsClient sqs, String url) implements Destination {
 
     @Override
-    public Outcome send(Label label, byte[] event) {
+    public Outcome send(JobHeader header, byte[] event) {
         ObjectNode json = (ObjectNode) Json.readTrusted(event);
         String whole = Json.text(json);
         boolean fits = whole.getBytes(UTF_8).length <= WorkQueue.MAX_MESSAGE_BYTES;
@@ -26,7 +26,7 @@ record QueueDestination(SqsClient sqs, String url) implements Destination {
             sqs.sendMessage(request -> {
                 request.queueUrl(url).messageBody(body);
                 if (url.endsWith(".fifo")) {
-                    request.messageGroupId(label.source()).messageDeduplicationId(label.id());
+                    request.messageGroupId(header.source()).messageDeduplicationId(header.id());
                 }
             });
             return new Outcome.Done(fits ? "queued" : "queued as a reference");

@@ -2,10 +2,9 @@ package dev.darban.core.destination;
 
 import dev.darban.core.http.Outbound;
 import dev.darban.core.http.Response;
-import dev.darban.core.settings.DestinationSettings;
+import dev.darban.core.job.JobHeader;
+import dev.darban.core.runner.Outcome;
 import dev.darban.core.signature.StandardWebhooks;
-import dev.darban.core.work.Label;
-import dev.darban.core.work.Outcome;
 import java.io.IOException;
 import java.net.URI;
 import java.time.InstantSource;
@@ -18,16 +17,16 @@ record UrlDestination(DestinationSettings settings, URI url, Outbound outbound, 
     private static final int MAX_ANSWER = 1024;
 
     @Override
-    public Outcome send(Label label, byte[] event) {
+    public Outcome send(JobHeader header, byte[] event) {
         if (settings.secrets().isEmpty()) {
             return new Outcome.Failed(DestinationSettings.setting(settings.name(), "SECRET") + " is not set", "");
         }
         HttpPost request = new HttpPost(url);
         request.setEntity(new ByteArrayEntity(event));
         request.setHeader("Content-Type", "application/json");
-        request.setHeader(Response.CORRELATION_ID, label.correlationId());
+        request.setHeader(Response.CORRELATION_ID, header.correlationId());
         StandardWebhooks.SCHEME
-                .sign(label.id(), clock.instant(), event, settings.secrets())
+                .sign(header.id(), clock.instant(), event, settings.secrets())
                 .forEach(request::setHeader);
         try {
             Outbound.Answer answer = outbound.call(request, TIMEOUT, MAX_ANSWER);

@@ -3,13 +3,13 @@ package dev.darban.core.event;
 import static java.util.Objects.requireNonNull;
 
 import dev.darban.core.destination.Destinations;
+import dev.darban.core.job.JobHeader;
 import dev.darban.core.provider.Fact;
+import dev.darban.core.runner.Outcome;
+import dev.darban.core.runner.Planner;
+import dev.darban.core.runner.Task;
 import dev.darban.core.telemetry.Log;
 import dev.darban.core.telemetry.Metric;
-import dev.darban.core.work.Label;
-import dev.darban.core.work.Outcome;
-import dev.darban.core.work.Task;
-import dev.darban.core.work.Work;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,7 +17,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** An event's work: whatever must happen to it first, then one task for each destination that wants it. */
-public final class Dispatch implements Work {
+public final class Dispatch implements Planner {
     public static final String DESTINATION = "to:";
     public static final String CONFIRM = "confirm";
     public static final String MERGE = "merge";
@@ -53,31 +53,31 @@ public final class Dispatch implements Work {
     }
 
     @Override
-    public List<List<Task>> stages(Label label) {
-        Optional<String> ignored = label.note(IGNORE);
+    public List<List<Task>> stages(JobHeader header) {
+        Optional<String> ignored = header.note(IGNORE);
         if (ignored.isPresent()) {
             return List.of(List.of(new Task("route", input -> new Outcome.Ignored(ignored.get()))));
         }
-        return label.note(FIRST)
-                .map(name -> List.of(List.of(new Task(name, requireNonNull(preparations.get(name)))), sends(label)))
-                .orElseGet(() -> List.of(sends(label)));
+        return header.note(FIRST)
+                .map(name -> List.of(List.of(new Task(name, requireNonNull(preparations.get(name)))), sends(header)))
+                .orElseGet(() -> List.of(sends(header)));
     }
 
-    private List<Task> sends(Label label) {
-        List<Task> sends = destinations.wanting(label.type()).entrySet().stream()
+    private List<Task> sends(JobHeader header) {
+        List<Task> sends = destinations.wanting(header.type()).entrySet().stream()
                 .map(named -> new Task(
                         DESTINATION + named.getKey(),
-                        input -> named.getValue().send(label, input.payload().get())))
+                        input -> named.getValue().send(header, input.payload().get())))
                 .toList();
-        return sends.isEmpty() ? List.of(new Task("route", input -> unwanted(label))) : sends;
+        return sends.isEmpty() ? List.of(new Task("route", input -> unwanted(header))) : sends;
     }
 
-    private static Outcome unwanted(Label label) {
-        if (label.note(OWED).isPresent()) {
-            label.describe(Log.warning("order.unwanted"))
+    private static Outcome unwanted(JobHeader header) {
+        if (header.note(OWED).isPresent()) {
+            header.describe(Log.warning("order.unwanted"))
                     .count(Metric.UNWANTED_ORDER_EVENTS)
                     .write();
         }
-        return new Outcome.Ignored("no destination wants " + label.type());
+        return new Outcome.Ignored("no destination wants " + header.type());
     }
 }

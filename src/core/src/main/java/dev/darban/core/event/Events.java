@@ -1,63 +1,43 @@
 package dev.darban.core.event;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.darban.core.job.Job;
+import dev.darban.core.job.JobHeader;
+import dev.darban.core.job.Jobs;
 import dev.darban.core.provider.Fact;
+import dev.darban.core.queue.WorkQueue;
+import dev.darban.core.subject.Subjects;
 import dev.darban.core.table.Aliases;
 import dev.darban.core.telemetry.Log;
 import dev.darban.core.text.Json;
-import dev.darban.core.work.Backend;
-import dev.darban.core.work.Job;
-import dev.darban.core.work.Label;
-import dev.darban.core.work.Runner;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 
 /** Creates events, each once under its identity, however many deliveries report its fact. */
-public final class Events {
-    private final Backend backend;
-    private final Runner runner;
-    private final Dispatch dispatch;
-
-    public Events(Backend backend, Runner runner, Dispatch dispatch) {
-        this.backend = backend;
-        this.runner = runner;
-        this.dispatch = dispatch;
-    }
-
-    /** Creates the event and makes its first attempt now. */
-    public void run(Fact fact, Label delivery, Instant deadline) {
-        Job draft = draft(backend, fact, Origin.of(delivery));
-        if (!runner.start(draft, dispatch, deadline)) {
-            draft.label().describe(Log.step("event.duplicate")).write();
-        }
-    }
-
+public record Events(Jobs jobs, WorkQueue queue, InstantSource clock) {
     /** Where events come from, and when they were learnt of. */
     public record Origin(String source, String correlationId, Instant createdAt) {
-        static Origin of(Label delivery) {
+        public static Origin of(JobHeader delivery) {
             return new Origin(delivery.source(), delivery.correlationId(), delivery.createdAt());
         }
     }
 
-    public void queue(Fact fact, Label delivery) {
-        queue(backend, fact, Origin.of(delivery));
-    }
-
     /** Creates the event unless it exists, and gives it a message, which an earlier attempt may not have lived to. */
-    public static void queue(Backend backend, Fact fact, Origin origin) {
-        Job draft = draft(backend, fact, origin);
-        boolean created = backend.jobs().save(draft).isPresent();
+    public void enqueue(Job draft) {
+        boolean created = jobs.save(draft).isPresent();
         if (!created) {
-            backend.jobs().list(draft.id(), origin.correlationId());
+            jobs.ensureIndexed(draft.id(), draft.header().correlationId());
         }
-        backend.queue().send(draft.id());
-        draft.label()
+        queue.send(draft.id());
+        draft.header()
                 .describe(Log.step(created ? "event.queued" : "event.duplicate"))
                 .write();
     }
 
-    private static Job draft(Backend backend, Fact fact, Origin origin) {
-        Label label = new Label(
+    /** The fact's event, ready to be saved. */
+    public Job draft(Fact fact, Origin origin) {
+        JobHeader header = new JobHeader(
                 fact.eventId(origin.source()),
                 origin.source(),
                 fact.type(),
@@ -66,22 +46,21 @@ public final class Events {
                 Aliases.of(fact.aliases()),
                 Dispatch.notes(fact.handling()));
         ObjectNode event = Json.object()
-                .put("id", label.id())
-                .put("type", label.type())
+                .put("id", header.id())
+                .put("type", header.type())
                 .put(
                         "timestamp",
-                        label.createdAt().truncatedTo(ChronoUnit.SECONDS).toString())
-                .put("source", label.source())
-                .put("correlation_id", label.correlationId());
+                        header.createdAt().truncatedTo(ChronoUnit.SECONDS).toString())
+                .put("source", header.source())
+                .put("correlation_id", header.correlationId());
         event.set("data", fact.data());
         event.set("context", fact.context());
         if (fact.handling() instanceof Fact.Handling.Merge merge) {
-            event.putArray(Subjects.UPDATES)
-                    .addAll(merge.updates().stream().map(SubjectUpdate::write).toList());
+            Subjects.attach(merge.updates(), event);
         } else if (fact.handling() instanceof Fact.Handling.Announce announce) {
             event.set("subject", announce.subject());
             event.put("stale", announce.stale());
         }
-        return backend.jobs().draft(label, Json.bytes(event), backend.now());
+        return jobs.draft(header, Json.bytes(event), clock.instant());
     }
 }

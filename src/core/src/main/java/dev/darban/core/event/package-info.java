@@ -1,4 +1,4 @@
-/** Events: their identity, their subjects' state, their way to the destinations, and finding them again. */
+/** Creating events, each once, and planning their way to the destinations. */
 @NullMarked
 package dev.darban.core.event;
 

@@ -23,7 +23,7 @@ import java.util.TreeSet;
 public final class Order {
     static final int MAX_SESSIONS = 50;
     /** How often a record may lack what is needed before somebody is asked to look. */
-    static final int PATIENCE = 3;
+    static final int READS_BEFORE_REVIEW = 3;
 
     private final String source;
     private final String reference;
@@ -38,11 +38,11 @@ public final class Order {
     final Set<String> sessions = new TreeSet<>();
     final Map<String, Session> expiries = new TreeMap<>();
     final Map<String, Receipt> receipts = new LinkedHashMap<>();
-    final Map<String, Integer> doubts = new TreeMap<>();
-    final List<Notice> owed = new ArrayList<>();
+    final Map<String, Integer> unusableReads = new TreeMap<>();
+    final List<OutboxEntry> outbox = new ArrayList<>();
 
-    /** A completed payment, which has its verdict once the order has a price. */
-    record Receipt(Payment payment, String sessionId, Optional<Verdict> verdict) {}
+    /** A completed payment, which has its outcome once the order has a price. */
+    record Receipt(Payment payment, String sessionId, Optional<OrderOutcome> outcome) {}
 
     Order(String source, String reference) {
         this.source = source;
@@ -62,15 +62,15 @@ public final class Order {
     }
 
     public OrderStatus status() {
-        if (has(Verdict.PAID)) {
+        if (has(OrderOutcome.PAID)) {
             return OrderStatus.PAID;
         } else if (cancelled) {
             return OrderStatus.CANCELLED;
-        } else if (doubts.containsValue(PATIENCE)) {
+        } else if (unusableReads.containsValue(READS_BEFORE_REVIEW)) {
             return OrderStatus.NEEDS_REVIEW;
-        } else if (has(Verdict.UNDERPAID)) {
+        } else if (has(OrderOutcome.UNDERPAID)) {
             return OrderStatus.UNDERPAID;
-        } else if (has(Verdict.MISMATCH)) {
+        } else if (has(OrderOutcome.MISMATCH)) {
             return OrderStatus.MISMATCH;
         }
         return !sessions.isEmpty() && expiries.keySet().containsAll(sessions)
@@ -93,7 +93,9 @@ public final class Order {
                         .put("id", receipt.payment().id())
                         .put("currency", receipt.payment().currency().orElseThrow())
                         .put("amount", receipt.payment().amount().orElseThrow().toPlainString())
-                        .put("outcome", receipt.verdict().map(Verdict::label).orElse(null)));
+                        .put(
+                                "outcome",
+                                receipt.outcome().map(OrderOutcome::label).orElse(null)));
         return json;
     }
 
@@ -101,13 +103,13 @@ public final class Order {
         return price.isPresent();
     }
 
-    boolean owes() {
-        return isRegistered() && !owed.isEmpty();
+    boolean hasOutboxEntries() {
+        return isRegistered() && !outbox.isEmpty();
     }
 
     /** A cancelled or expired order can still have been paid. */
     boolean isWorthChecking() {
-        return isRegistered() && !has(Verdict.PAID) && !sessions.isEmpty();
+        return isRegistered() && !has(OrderOutcome.PAID) && !sessions.isEmpty();
     }
 
     boolean hasPaymentFor(Session session) {
@@ -132,13 +134,13 @@ public final class Order {
     }
 
     void cancel() {
-        cancelled = !has(Verdict.PAID);
+        cancelled = !has(OrderOutcome.PAID);
     }
 
     /** @param payment completed, for this reference, and with every field that a decision needs */
     void receive(Payment payment, String sessionId) {
-        doubts.remove(payment.id());
-        doubts.remove(sessionId);
+        unusableReads.remove(payment.id());
+        unusableReads.remove(sessionId);
         Receipt receipt = new Receipt(payment, sessionId, Optional.empty());
         if (receipts.putIfAbsent(payment.id(), receipt) == null && isRegistered()) {
             judge(receipt);
@@ -154,34 +156,37 @@ public final class Order {
         }
     }
 
-    /** Counts against a record that cannot be decided on, and asks for a review once patience has run out. */
-    void doubt(Notice review, int weight) {
-        int before = doubts.getOrDefault(review.about(), 0);
-        if (before < PATIENCE && !receipts.containsKey(review.about())) {
-            doubts.put(review.about(), Math.min(PATIENCE, before + weight));
-            if (before + weight >= PATIENCE) {
-                owed.add(review);
+    /** Counts against a record that cannot be decided on, and asks for a review once that has happened often enough. */
+    void countUnusableRead(OutboxEntry review, int weight) {
+        int before = unusableReads.getOrDefault(review.about(), 0);
+        if (before < READS_BEFORE_REVIEW && !receipts.containsKey(review.about())) {
+            unusableReads.put(review.about(), Math.min(READS_BEFORE_REVIEW, before + weight));
+            if (before + weight >= READS_BEFORE_REVIEW) {
+                outbox.add(review);
             }
         }
     }
 
     private void judge(Receipt receipt) {
         Payment payment = receipt.payment();
-        Verdict verdict = cancelled
-                ? Verdict.NEEDS_REVIEW
-                : has(Verdict.PAID) ? Verdict.PAID_AGAIN : price.orElseThrow().judge(payment);
-        receipts.put(payment.id(), new Receipt(payment, receipt.sessionId(), Optional.of(verdict)));
-        Notice notice = Notice.of(verdict, verdict == Verdict.PAID ? "" : "payment " + payment.id(), payment);
-        owed.add(cancelled ? notice.because("the order was cancelled") : notice);
+        OrderOutcome outcome = cancelled
+                ? OrderOutcome.NEEDS_REVIEW
+                : has(OrderOutcome.PAID)
+                        ? OrderOutcome.PAID_AGAIN
+                        : price.orElseThrow().judge(payment);
+        receipts.put(payment.id(), new Receipt(payment, receipt.sessionId(), Optional.of(outcome)));
+        OutboxEntry entry =
+                OutboxEntry.of(outcome, outcome == OrderOutcome.PAID ? "" : "payment " + payment.id(), payment);
+        outbox.add(cancelled ? entry.because("the order was cancelled") : entry);
     }
 
     private void announceIfExpired(Session last) {
         if (status() == OrderStatus.EXPIRED) {
-            owed.add(Notice.of(Verdict.EXPIRED, Ids.hash(sessions.toArray(String[]::new)), last));
+            outbox.add(OutboxEntry.of(OrderOutcome.EXPIRED, Ids.hash(sessions.toArray(String[]::new)), last));
         }
     }
 
-    private boolean has(Verdict verdict) {
-        return receipts.values().stream().anyMatch(receipt -> receipt.verdict().equals(Optional.of(verdict)));
+    private boolean has(OrderOutcome outcome) {
+        return receipts.values().stream().anyMatch(receipt -> receipt.outcome().equals(Optional.of(outcome)));
     }
 }

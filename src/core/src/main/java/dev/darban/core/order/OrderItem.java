@@ -30,15 +30,16 @@ final class OrderItem {
                 .addObject()
                 .put("id", id)
                 .put("session", receipt.sessionId())
-                .put("verdict", receipt.verdict().map(Verdict::name).orElse(""))
+                .put("verdict", receipt.outcome().map(OrderOutcome::name).orElse(""))
                 .set("record", receipt.payment().json()));
-        order.doubts.forEach((about, count) -> json.withObjectProperty("doubts").put(about, count));
-        order.owed.forEach(notice -> json.withArrayProperty("owed")
+        order.unusableReads.forEach(
+                (about, count) -> json.withObjectProperty("doubts").put(about, count));
+        order.outbox.forEach(entry -> json.withArrayProperty("owed")
                 .addObject()
-                .put("verdict", notice.verdict().name())
-                .put("about", notice.about())
-                .<ObjectNode>set("data", notice.data())
-                .set("evidence", notice.evidence()));
+                .put("verdict", entry.outcome().name())
+                .put("about", entry.about())
+                .<ObjectNode>set("data", entry.data())
+                .set("evidence", entry.records()));
         return json;
     }
 
@@ -62,12 +63,12 @@ final class OrderItem {
                     new Order.Receipt(
                             payment,
                             entry.path("session").asText(),
-                            Json.scalar(entry.path("verdict")).map(Verdict::valueOf)));
+                            Json.scalar(entry.path("verdict")).map(OrderOutcome::valueOf)));
         }
-        json.path("doubts").forEachEntry((about, count) -> order.doubts.put(about, count.asInt(0)));
+        json.path("doubts").forEachEntry((about, count) -> order.unusableReads.put(about, count.asInt(0)));
         for (JsonNode entry : json.path("owed")) {
-            order.owed.add(new Notice(
-                    Verdict.valueOf(entry.path("verdict").asText()),
+            order.outbox.add(new OutboxEntry(
+                    OrderOutcome.valueOf(entry.path("verdict").asText()),
                     entry.path("about").asText(),
                     entry.withObjectProperty("data"),
                     entry.withObjectProperty("evidence")));

@@ -5,13 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.darban.core.http.Form;
 import dev.darban.core.http.Request;
 import dev.darban.core.http.Response;
+import dev.darban.core.provider.Source;
 import dev.darban.core.provider.coinland.Coinland;
 import dev.darban.core.settings.LiveSettings;
-import dev.darban.core.settings.Settings;
-import dev.darban.core.settings.Source;
 import dev.darban.core.telemetry.Log;
-import dev.darban.core.work.Backend;
 import java.net.URLDecoder;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -24,14 +23,17 @@ public final class OrderRoutes {
     private static final Pattern REFERENCE = Pattern.compile("[^\\p{Cc}\\uFFFD]{1,256}");
     private static final Pattern BEARER = Pattern.compile("(?i)^Bearer +");
 
-    private final Backend backend;
-    private final LiveSettings settings;
     private final OrderBook book;
+    private final CheckScheduler checks;
+    private final LiveSettings<OrderSettings> settings;
+    private final InstantSource clock;
 
-    public OrderRoutes(Backend backend, LiveSettings settings) {
-        this.backend = backend;
+    public OrderRoutes(
+            OrderBook book, CheckScheduler checks, LiveSettings<OrderSettings> settings, InstantSource clock) {
+        this.book = book;
+        this.checks = checks;
         this.settings = settings;
-        this.book = new OrderBook(backend);
+        this.clock = clock;
     }
 
     public Response answer(Request request) {
@@ -65,13 +67,13 @@ public final class OrderRoutes {
             if (!latest.price.orElse(price).isSameAs(price)) {
                 throw new Rejection(409, "the order is registered with another currency or total");
             }
-            latest.register(price, registration.sessionId(), backend.now());
+            latest.register(price, registration.sessionId(), clock.instant());
             if (latest.sessions.size() > Order.MAX_SESSIONS) {
                 throw Rejection.of("session_id", "is one too many: an order takes " + Order.MAX_SESSIONS);
             }
         });
-        if (order.owes()) {
-            new Checks(backend).request(order);
+        if (order.hasOutboxEntries()) {
+            checks.request(order);
         }
         return show(isNew.get() ? 201 : 200, request, order);
     }
@@ -101,10 +103,10 @@ public final class OrderRoutes {
 
     /** The source {@code coinland} always exists, so beside others it counts only once it has a secret. */
     private List<String> sources(Optional<String> named) {
-        Settings current = named.flatMap(settings.get()::source).isPresent() || named.isEmpty()
+        OrderSettings current = named.flatMap(settings.get().sources()::named).isPresent() || named.isEmpty()
                 ? settings.get()
                 : settings.fresh();
-        List<Source> all = current.sources().values().stream()
+        List<Source> all = current.sources().all().stream()
                 .filter(source -> source.provider().name().equals(Coinland.NAME))
                 .toList();
         List<String> meant = all.stream()
@@ -154,12 +156,12 @@ public final class OrderRoutes {
         }
     }
 
-    private static boolean isAuthorised(Request request, Settings current) {
+    private static boolean isAuthorised(Request request, OrderSettings current) {
         Matcher bearer = BEARER.matcher(request.headers().get("Authorization").orElse(""));
         if (!bearer.find()) {
             return false;
         }
         String token = bearer.replaceFirst("");
-        return current.ordersTokens().stream().anyMatch(known -> known.matches(token));
+        return current.tokens().stream().anyMatch(known -> known.matches(token));
     }
 }

@@ -10,10 +10,10 @@ public record Price(String currency, BigDecimal total) {
     }
 
     /** Each payment is judged alone: payments are not summed. */
-    Verdict judge(Payment payment) {
+    OrderOutcome judge(Payment payment) {
         if (!currency.equalsIgnoreCase(payment.currency().orElseThrow())) {
-            return Verdict.MISMATCH;
+            return OrderOutcome.MISMATCH;
         }
-        return payment.amount().orElseThrow().compareTo(total) >= 0 ? Verdict.PAID : Verdict.UNDERPAID;
+        return payment.amount().orElseThrow().compareTo(total) >= 0 ? OrderOutcome.PAID : OrderOutcome.UNDERPAID;
     }
 }

@@ -4,13 +4,13 @@ import dev.darban.core.http.Request;
 import dev.darban.core.http.Response;
 import dev.darban.core.settings.Secret;
 import dev.darban.core.text.Json;
-import dev.darban.core.work.Backend;
+import java.time.InstantSource;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Answers the customer's browser with an order's status and nothing else, and has the worker ask Coinland. */
-public record StatusRoute(Backend backend) {
+public record StatusRoute(OrderBook book, CheckScheduler checks, InstantSource clock) {
     public static final String PATH = "/order-status/";
     private static final Pattern HASH_AND_TOKEN = Pattern.compile(PATH + "([0-9a-f]{32})([0-9a-f]{32})");
 
@@ -35,15 +35,13 @@ public record StatusRoute(Backend backend) {
     private Optional<Order> find(String path) {
         Matcher parts = HASH_AND_TOKEN.matcher(path);
         return parts.matches()
-                ? new OrderBook(backend)
-                        .withHash(parts.group(1))
-                        .filter(order -> new Secret(order.token).matches(parts.group(2)))
+                ? book.withHash(parts.group(1)).filter(order -> new Secret(order.token).matches(parts.group(2)))
                 : Optional.empty();
     }
 
     private Response status(Order order) {
-        if (order.isWorthChecking() && !backend.now().isBefore(order.nextCheck)) {
-            new Checks(backend).request(order);
+        if (order.isWorthChecking() && !clock.instant().isBefore(order.nextCheck)) {
+            checks.request(order);
         }
         return Response.json(200, Json.object().put("status", order.status().label()));
     }

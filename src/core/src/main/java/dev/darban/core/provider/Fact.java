@@ -2,9 +2,9 @@ package dev.darban.core.provider;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.darban.core.event.SubjectUpdate;
+import dev.darban.core.job.JobKind;
+import dev.darban.core.subject.SubjectUpdate;
 import dev.darban.core.text.Ids;
-import dev.darban.core.work.Kind;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -39,7 +39,7 @@ public record Fact(
     }
 
     public String eventId(String source) {
-        return Kind.EVENT.id(
+        return JobKind.EVENT.id(
                 Ids.hash(Stream.concat(Stream.of(source), identity.stream()).toList(), new byte[0]));
     }
 

@@ -7,13 +7,37 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.darban.core.text.Json;
 import dev.darban.core.text.UnreadableException;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
+import software.amazon.awssdk.http.apache.ApacheHttpClient;
 import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
 
 /** A Secrets Manager secret that holds settings as a JSON object keyed by their environment names. */
 public record SettingsSecret(SecretsManagerClient client, String id) {
+
+    public static final String ID = "DARBAN_SECRET_ID";
+
+    /** Reads the environment, overridden by the secret that {@link #ID} names, if it names one. */
+    public static Supplier<Map<String, String>> over(Map<String, String> environment) {
+        String id = environment.getOrDefault(ID, "");
+        if (id.isBlank()) {
+            return () -> environment;
+        }
+        SecretsManagerClient client = SecretsManagerClient.builder()
+                .httpClientBuilder(ApacheHttpClient.builder().socketTimeout(Duration.ofSeconds(1)))
+                .overrideConfiguration(configuration -> configuration.apiCallTimeout(Duration.ofSeconds(2)))
+                .build();
+        SettingsSecret secret = new SettingsSecret(client, id.strip());
+        return () -> {
+            Map<String, String> merged = new HashMap<>(environment);
+            merged.putAll(secret.read());
+            return merged;
+        };
+    }
 
     public Map<String, String> read() {
         String json = requireNonNullElse(
@@ -39,6 +63,6 @@ public record SettingsSecret(SecretsManagerClient client, String id) {
 
     private static InvalidSettingsException invalid(String cause) {
         return new InvalidSettingsException(
-                List.of(Settings.SECRET_ID + " must name a secret that holds a JSON object of strings, but " + cause));
+                List.of(ID + " must name a secret that holds a JSON object of strings, but " + cause));
     }
 }

@@ -5,11 +5,11 @@ import java.net.URISyntaxException;
 import java.util.Locale;
 
 /** Checks the URLs that Darban sends events and keys to. */
-final class Urls {
+public final class Urls {
     private Urls() {}
 
     /** Plain http is for {@code darban dev} alone. */
-    static URI parse(String text, boolean local) {
+    public static URI parse(String text, boolean local) {
         try {
             URI url = new URI(text);
             String scheme = String.valueOf(url.getScheme()).toLowerCase(Locale.ROOT);

@@ -22,7 +22,7 @@ public final class Values {
     private final Set<String> read;
     private final List<String> problems;
 
-    Values(Map<String, String> all) {
+    public Values(Map<String, String> all) {
         this("DARBAN_", all, new HashSet<>(), new ArrayList<>());
     }
 
@@ -33,12 +33,12 @@ public final class Values {
         this.problems = problems;
     }
 
-    Values under(String segment) {
+    public Values under(String segment) {
         return new Values(prefix + segment.toUpperCase(Locale.ROOT) + "_", all, read, problems);
     }
 
     /** The lower-cased {@code <NAME>}s that follow this prefix. */
-    Set<String> names() {
+    public Set<String> names() {
         Pattern named = Pattern.compile(prefix + "([A-Z0-9]+)_.+");
         return present()
                 .map(named::matcher)
@@ -79,7 +79,7 @@ public final class Values {
     }
 
     /** The current secret, then the previous one, each vetted by {@code check}. */
-    List<Secret> secrets(String name, Consumer<Secret> check) {
+    public List<Secret> secrets(String name, Consumer<Secret> check) {
         return Stream.of(name, "PREVIOUS_" + name)
                 .flatMap(each -> checked(each, verbatim(each), text -> {
                             Secret secret = new Secret(text);
@@ -94,11 +94,21 @@ public final class Values {
         problems.add(prefix + name + " " + problem);
     }
 
-    List<String> problems() {
-        return problems;
+    /** Whether this is {@code darban dev}, which allows plain http and has no default API host. */
+    public boolean isLocal() {
+        return new Values("DARBAN_", all, read, problems)
+                .text("LOCAL")
+                .filter("true"::equals)
+                .isPresent();
     }
 
-    List<String> unread() {
+    public void throwProblems() {
+        if (!problems.isEmpty()) {
+            throw new InvalidSettingsException(problems);
+        }
+    }
+
+    public List<String> unread() {
         return present().filter(name -> !read.contains(name)).sorted().toList();
     }
 

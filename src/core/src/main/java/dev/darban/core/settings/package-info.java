@@ -1,4 +1,4 @@
-/** Settings from the environment and the function's secret, checked and reloadable. */
+/** Reading, checking and reloading settings. Each feature declares its own. */
 @NullMarked
 package dev.darban.core.settings;
 

@@ -13,7 +13,6 @@ import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPInputStream;
@@ -27,6 +26,7 @@ import software.amazon.awssdk.core.exception.SdkException;
 public final class Blobs {
     private static final int MAX_PLAIN = 512;
     private static final int MAX_INLINE = 8 * 1024;
+    private static final int MAX_INLINE_IN_HASTE = 64 * 1024;
     private static final int PIECE = 380 * 1024;
     private static final int WRITERS = 12;
     private static final Lane PIECES = new Lane("piece");
@@ -35,23 +35,31 @@ public final class Blobs {
     private static final Duration NEXT_LOOK = Duration.ofDays(4);
 
     private final Table table;
-    private final Supplier<Duration> retention;
+
     private final InstantSource clock;
 
-    public Blobs(Table table, Supplier<Duration> retention, InstantSource clock) {
+    public Blobs(Table table, InstantSource clock) {
         this.table = table;
-        this.retention = retention;
         this.clock = clock;
     }
 
     public Blob store(String headKey, byte[] bytes) {
+        return store(headKey, bytes, MAX_INLINE);
+    }
+
+    /** For a caller whom a sender waits for: keeps more inline, which saves a round trip and costs write units. */
+    public Blob storeQuickly(String headKey, byte[] bytes) {
+        return store(headKey, bytes, MAX_INLINE_IN_HASTE);
+    }
+
+    private Blob store(String headKey, byte[] bytes, int maxInline) {
         boolean gzipped = bytes.length > MAX_PLAIN;
         byte[] packed = gzipped ? gzip(bytes) : bytes;
-        if (packed.length <= MAX_INLINE) {
+        if (packed.length <= maxInline) {
             return new Blob(gzipped, packed, "", 0);
         }
         Blob blob = new Blob(gzipped, new byte[0], Ids.random(), (packed.length + PIECE - 1) / PIECE);
-        Instant firstLook = clock.instant().plus(retention.get()).plus(NEXT_LOOK);
+        Instant firstLook = clock.instant().plus(table.retention()).plus(NEXT_LOOK);
         Parallel.each(numbers(blob), WRITERS, number -> {
             byte[] part = Arrays.copyOfRange(packed, number * PIECE, Math.min(packed.length, (number + 1) * PIECE));
             Item piece = Item.keyed(key(blob, number))

@@ -1,9 +1,11 @@
 package dev.darban.core.table;
 
+import java.time.Duration;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.SdkException;
@@ -21,16 +23,21 @@ public final class Table {
     public static final int FORMAT = 1;
 
     private final DynamoDbClient client;
-    private final Supplier<String> name;
+    private final Supplier<TableSettings> settings;
 
-    public Table(DynamoDbClient client, Supplier<String> name) {
+    public Table(DynamoDbClient client, Supplier<TableSettings> settings) {
         this.client = client;
-        this.name = name;
+        this.settings = settings;
+    }
+
+    /** How long finished work is kept. */
+    public Duration retention() {
+        return settings.get().retention();
     }
 
     public Optional<Item> get(String key) {
-        var found = client.getItem(
-                request -> request.tableName(name.get()).key(keyOf(key)).consistentRead(true));
+        var found = client.getItem(request ->
+                request.tableName(settings.get().name()).key(keyOf(key)).consistentRead(true));
         if (!found.hasItem()) {
             return Optional.empty();
         }
@@ -55,10 +62,19 @@ public final class Table {
                         Map.of(":own", own, ":expected", AttributeValue.fromS(expectedStamp)));
     }
 
-    /** Writes the item unless a stored one has this attribute. */
-    public boolean putUnlessItHas(Item item, String attribute) {
-        stamp(item);
-        return write(item, "attribute_not_exists(" + attribute + ")", null);
+    /**
+     * Compare and swap: applies the change to the stored item, and again whenever another writer came between. The
+     * change must therefore be safe to run several times.
+     */
+    public <R> R update(String key, Function<Optional<Item>, Update<R>> change) {
+        while (true) {
+            Optional<Item> stored = get(key);
+            Update<R> update = change.apply(stored);
+            if (update.item().isEmpty()
+                    || put(update.item().get(), stored.map(Item::stamp).orElse(""))) {
+                return update.result();
+            }
+        }
     }
 
     /** For an item that has no other writer, or whose last writer may win. */
@@ -68,13 +84,13 @@ public final class Table {
     }
 
     public void delete(String key) {
-        client.deleteItem(request -> request.tableName(name.get()).key(keyOf(key)));
+        client.deleteItem(request -> request.tableName(settings.get().name()).key(keyOf(key)));
     }
 
     /** Reads further pages only as the iterator is used. Indexes lag a moment behind the table. */
     Iterator<Item> query(QueryRequest.Builder query) {
         Iterator<Map<String, AttributeValue>> rows = client.queryPaginator(
-                        query.tableName(name.get()).build())
+                        query.tableName(settings.get().name()).build())
                 .items()
                 .iterator();
         return new Iterator<>() {
@@ -92,7 +108,7 @@ public final class Table {
 
     private boolean write(Item item, @Nullable String condition, @Nullable Map<String, AttributeValue> values) {
         try {
-            client.putItem(request -> request.tableName(name.get())
+            client.putItem(request -> request.tableName(settings.get().name())
                     .item(item.attributes())
                     .conditionExpression(condition)
                     .expressionAttributeValues(values));

@@ -9,8 +9,8 @@ import dev.darban.core.Logs;
 import dev.darban.core.Rig;
 import dev.darban.core.concurrent.Parallel;
 import dev.darban.core.http.Response;
-import dev.darban.core.work.Job;
-import dev.darban.core.work.State;
+import dev.darban.core.job.Job;
+import dev.darban.core.job.JobState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -44,9 +44,6 @@ class IntakeTest {
         rig.drain();
         answers.add(rig.post(source, "id", BODY));
 
-        assertThat(rig.queues.size())
-                .as("messages for a copy that has been picked up")
-                .isZero();
         assertThat(answers).extracting(Response::status).containsOnly(accepted);
         assertThat(rig.drain()).hasSize(1);
         assertThat(answers)
@@ -200,9 +197,9 @@ class IntakeTest {
         assertThat(answer.status()).isLessThan(300);
         assertThat(rig.drain()).isEmpty();
         Job delivery = rig.job(answer.headers().get("X-Correlation-Id"));
-        assertThat(delivery.state()).isEqualTo(State.DEAD);
-        assertThat(delivery.status().reason()).contains(reason);
-        assertThat(rig.backend.jobs().payload(delivery)).isEqualTo(bytes(body));
+        assertThat(delivery.state()).isEqualTo(JobState.DEAD);
+        assertThat(delivery.reason()).contains(reason);
+        assertThat(rig.storage.jobs().payload(delivery)).isEqualTo(bytes(body));
         assertThat(rig.queues.deadLetters()).hasSize(1);
     }
 

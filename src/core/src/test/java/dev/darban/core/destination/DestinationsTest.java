@@ -11,11 +11,11 @@ import com.github.tomakehurst.wiremock.http.Fault;
 import com.github.tomakehurst.wiremock.verification.LoggedRequest;
 import com.standardwebhooks.Webhook;
 import dev.darban.core.Rig;
+import dev.darban.core.job.Job;
+import dev.darban.core.job.JobState;
+import dev.darban.core.job.JobSummary;
 import dev.darban.core.signature.KeyFormat;
 import dev.darban.core.text.Json;
-import dev.darban.core.work.State;
-import dev.darban.core.work.Status;
-import dev.darban.core.work.Summary;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -69,8 +69,10 @@ class DestinationsTest {
                 .containsOnly(id);
         assertThat(rig.inbox.events()).as("the destination that works").hasSize(1);
         assertThat(Duration.between(start, rig.now())).isBetween(Duration.ofHours(17), Duration.ofHours(34));
-        assertThat(rig.job(id).status()).isEqualTo(new Status.Dead("to:app: HTTP " + status));
-        assertThat(rig.job(id).ledger().history())
+        assertThat(rig.job(id))
+                .extracting(Job::state, Job::reason)
+                .containsExactly(JobState.DEAD, "to:app: HTTP " + status);
+        assertThat(rig.job(id).progress().history())
                 .last()
                 .matches(attempt -> attempt.detail().length() == 200);
         JsonNode letter = Json.readTrusted(rig.queues.deadLetters().get(0));
@@ -97,7 +99,7 @@ class DestinationsTest {
         rig.remote.answer("/app", aResponse().withFault(Fault.CONNECTION_RESET_BY_PEER));
         rig.post("flux", "{}");
         rig.drain();
-        assertThat(rig.jobs(State.PENDING)).extracting(Summary::reason).containsExactly("to:app: no answer");
+        assertThat(rig.jobs(JobState.PENDING)).extracting(JobSummary::reason).containsExactly("to:app: no answer");
     }
 
     @Test
@@ -108,8 +110,8 @@ class DestinationsTest {
         rig.drain();
         assertThat(rig.inbox.typesSeen()).containsExactly("coinland.refund.reported");
         assertThat(rig.remote.requests("/")).isEmpty();
-        assertThat(rig.jobs(State.IGNORED))
-                .extracting(Summary::reason)
+        assertThat(rig.jobs(JobState.IGNORED))
+                .extracting(JobSummary::reason)
                 .containsExactly("no destination wants flux.event");
     }
 
@@ -136,7 +138,7 @@ class DestinationsTest {
         rig.post("flux", "{}");
         rig.drain();
         assertThat(rig.remote.requests("/")).isEmpty();
-        assertThat(rig.jobs(State.PENDING).get(0).reason()).contains("DARBAN_DESTINATIONS_APP_SECRET is not set");
+        assertThat(rig.jobs(JobState.PENDING).get(0).reason()).contains("DARBAN_DESTINATIONS_APP_SECRET is not set");
         rig.set("DESTINATIONS_APP_SECRET", Rig.SECRET);
         rig.settle();
         assertThat(rig.remote.requests("/app")).hasSize(1);

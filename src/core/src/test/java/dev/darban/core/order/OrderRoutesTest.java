@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.darban.core.Rig;
 import dev.darban.core.http.Response;
+import dev.darban.core.job.JobState;
 import dev.darban.core.text.Json;
-import dev.darban.core.work.State;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.Map;
@@ -141,7 +141,7 @@ class OrderRoutesTest {
         shop.register("o", "unknown");
         shop.poll("o");
         rig.settle();
-        assertThat(rig.jobs(State.DEAD)).hasSize(1);
+        assertThat(rig.jobs(JobState.DEAD)).hasSize(1);
         rig.advance(Duration.ofMinutes(1));
         shop.register("o", "s");
         shop.pays("o", "s", "USDT", "25");

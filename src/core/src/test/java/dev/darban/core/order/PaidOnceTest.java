@@ -3,8 +3,7 @@ package dev.darban.core.order;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.darban.core.Rig;
-import dev.darban.core.work.Replay;
-import dev.darban.core.work.State;
+import dev.darban.core.job.JobState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -57,9 +56,9 @@ class PaidOnceTest {
                 rig::step,
                 rig::step,
                 () -> rig.advance(Duration.ofSeconds(3)),
-                () -> rig.jobs(State.DONE).stream()
+                () -> rig.jobs(JobState.DONE).stream()
                         .filter(job -> !job.type().startsWith("coinland.order"))
-                        .forEach(job -> new Replay(rig.backend).replay(job.id(), task -> true)));
+                        .forEach(job -> rig.operator.replay().replay(job.id(), task -> true)));
         random.ints(8, 0, noise.size()).forEach(pick -> steps.add(noise.get(pick)));
         Collections.shuffle(steps, random);
 

@@ -52,7 +52,10 @@ class ReconciliationTest {
         rig.tick(Duration.ZERO);
         rig.tick(Duration.ZERO);
         assertThat(rig.drain()).hasSize(40);
-        assertThat(Round.latest(rig.backend.table()).orElseThrow().running()).isFalse();
+        assertThat(ReconciliationProgress.latest(rig.storage.table())
+                        .orElseThrow()
+                        .running())
+                .isFalse();
     }
 
     @Test

@@ -9,8 +9,8 @@ import dev.darban.core.Logs;
 import dev.darban.core.Rig;
 import dev.darban.core.concurrent.Parallel;
 import dev.darban.core.http.Outbound;
+import dev.darban.core.job.JobState;
 import dev.darban.core.text.Ids;
-import dev.darban.core.work.State;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -190,7 +190,7 @@ class SettlementTest {
                 .forEach(fields -> rig.post("coinland", "{'event_id':'" + Ids.random() + "'," + fields + "}"));
         rig.drain();
         assertThat(rig.inbox.typesSeen()).containsExactly("coinland.payout.reported");
-        assertThat(rig.jobs(State.IGNORED)).hasSize(3);
+        assertThat(rig.jobs(JobState.IGNORED)).hasSize(3);
     }
 
     @Test

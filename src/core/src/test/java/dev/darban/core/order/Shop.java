@@ -74,7 +74,7 @@ record Shop(Rig rig) {
     }
 
     void reconcile() {
-        Round.request(rig.backend);
+        ReconciliationProgress.restart(rig.storage.table(), rig.now());
         rig.tick();
     }
 

@@ -9,9 +9,9 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import com.standardwebhooks.Webhook;
 import dev.darban.core.Rig;
+import dev.darban.core.Settings;
 import dev.darban.core.http.Headers;
 import dev.darban.core.settings.Secret;
-import dev.darban.core.settings.Settings;
 import dev.darban.core.signature.Refusal;
 import dev.darban.core.text.Json;
 import java.security.GeneralSecurityException;

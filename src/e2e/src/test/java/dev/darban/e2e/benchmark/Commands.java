@@ -7,19 +7,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.darban.cli.Http;
+import dev.darban.core.Storage;
 import dev.darban.core.concurrent.Parallel;
+import dev.darban.core.job.Job;
+import dev.darban.core.job.JobHeader;
+import dev.darban.core.job.JobKind;
 import dev.darban.core.table.Aliases;
 import dev.darban.core.text.Ids;
 import dev.darban.core.text.Json;
-import dev.darban.core.work.Backend;
-import dev.darban.core.work.Job;
-import dev.darban.core.work.Kind;
-import dev.darban.core.work.Label;
-import dev.darban.core.work.State;
-import dev.darban.core.work.Status;
 import dev.darban.e2e.harness.Built;
 import dev.darban.e2e.harness.Dev;
 import dev.darban.e2e.harness.Shell;
+import dev.darban.e2e.harness.Stack;
 import dev.darban.e2e.harness.Webhook;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -41,12 +40,12 @@ final class Commands {
         Path data = Built.scratch();
         Supplier<Dev> start = () -> new Dev(Built.INSTALLATION.home(), Built.CHECKOUT, false, data, Map.of());
         try (Dev dev = start.get()) {
-            store(dev.deployment.backend());
+            store(Stack.storageOf(dev.deployment));
         }
         List<Dev> started = new ArrayList<>();
         row("darban dev, until ready, ms", millis(() -> started.add(start.get())));
         try (Dev dev = started.get(0)) {
-            String id = Kind.EVENT.id(Ids.hash("7"));
+            String id = JobKind.EVENT.id(Ids.hash("7"));
             for (String command : List.of(
                     "--help",
                     "send flux",
@@ -95,23 +94,21 @@ final class Commands {
     }
 
     /** Spread over 23 days. One in a hundred is dead, and only the oldest has the type {@code rare.type}. */
-    private static void store(Backend backend) {
-        Instant now = backend.now();
+    private static void store(Storage storage) {
+        Instant now = Instant.now();
         Parallel.each(IntStream.range(0, EVENTS).boxed().toList(), 8, n -> {
-            Label label = new Label(
-                    Kind.EVENT.id(Ids.hash(n.toString())),
+            JobHeader label = new JobHeader(
+                    JobKind.EVENT.id(Ids.hash(n.toString())),
                     "flux",
                     n == EVENTS - 1 ? "rare.type" : "flux.event",
                     "dlv_" + n,
                     now.minusSeconds(20L * n),
                     Aliases.of(List.of("ref" + n)),
                     Map.of());
-            Job draft = backend.jobs()
+            Job draft = storage.jobs()
                     .draft(label, Json.bytes(Json.object().put("id", label.id()).put("data", Webhook.noise(300))), now);
-            Status status = n % 100 == 1
-                    ? new Status.Dead("to:app: HTTP 500")
-                    : new Status.Finished(State.DONE, "", now.plus(Duration.ofDays(30)));
-            backend.jobs().save(new Job(label, draft.payload(), status, draft.ledger(), ""));
+            storage.jobs()
+                    .save(n % 100 == 1 ? draft.dead("to:app: HTTP 500") : draft.done(now.plus(Duration.ofDays(30))));
         });
     }
 }

@@ -9,11 +9,11 @@ import static org.awaitility.Awaitility.await;
 
 import dev.darban.cli.Deployment;
 import dev.darban.core.Receiver;
+import dev.darban.core.Settings;
 import dev.darban.core.concurrent.Parallel;
 import dev.darban.core.http.Headers;
 import dev.darban.core.http.Request;
-import dev.darban.core.order.Round;
-import dev.darban.core.settings.LiveSettings;
+import dev.darban.core.order.ReconciliationProgress;
 import dev.darban.core.text.Json;
 import dev.darban.e2e.harness.Built;
 import dev.darban.e2e.harness.Callers;
@@ -102,7 +102,7 @@ final class Pipeline {
             Receiver receiver = new Receiver(
                     stack.deployment.dynamoDb().get(),
                     stack.sqs,
-                    new LiveSettings(
+                    Settings.live(
                             () -> Map.of(
                                     "DARBAN_TABLE",
                                     stack.deployment.output(Deployment.TABLE),
@@ -110,6 +110,7 @@ final class Pipeline {
                                     stack.queueUrl(),
                                     "DARBAN_ORDERS_TOKEN",
                                     "token"),
+                            Runnable::run,
                             InstantSource.system()),
                     InstantSource.system());
             Parallel.each(IntStream.range(0, orders).mapToObj(n -> "o" + n).toList(), 8, reference -> {
@@ -125,8 +126,8 @@ final class Pipeline {
                                 .status())
                         .isEqualTo(201);
             });
-            Supplier<Optional<Round>> finished =
-                    () -> Round.latest(stack.backend.table()).filter(round -> !round.running());
+            Supplier<Optional<ReconciliationProgress>> finished =
+                    () -> ReconciliationProgress.latest(stack.storage.table()).filter(round -> !round.running());
             double millis = Benchmark.millis(() -> {
                 stack.connect(Duration.ofMillis(1));
                 await().atMost(Duration.ofHours(1)).until(finished::get, Optional::isPresent);

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.darban.core.provider.coinland.Coinland;
 import dev.darban.core.settings.Secret;
-import dev.darban.core.settings.Settings;
+import dev.darban.core.settings.SettingsSecret;
 import dev.darban.e2e.harness.Built;
 import dev.darban.e2e.harness.Shell;
 import dev.darban.e2e.harness.Stack;
@@ -57,7 +57,7 @@ final class ReceiverRace {
             double ours = median(darbanRounds.stream().mapToDouble(round -> round.get(figure)));
             row(figure, theirs, ours, theirs / ours);
         }
-        row("Cold start that also reads its secret, ms", "", coldStart(darban, Map.of(Settings.SECRET_ID, "id")), "");
+        row("Cold start that also reads its secret, ms", "", coldStart(darban, Map.of(SettingsSecret.ID, "id")), "");
         try (Instance instance = start(darban, Map.of())) {
             row(
                     "Warm median, 3 MB body, ms",

@@ -1,13 +1,13 @@
 package dev.darban.e2e.deploy;
 
-import static dev.darban.e2e.harness.Patience.eventually;
+import static dev.darban.e2e.harness.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.darban.cli.Deployment;
 import dev.darban.cli.Http;
-import dev.darban.core.settings.Holder;
+import dev.darban.core.settings.LambdaFunction;
 import dev.darban.core.text.Ids;
 import dev.darban.core.text.Json;
 import dev.darban.e2e.harness.Built;
@@ -98,7 +98,7 @@ class LocalStackTest {
                             "DARBAN_SOURCES_META_VERIFY_TOKEN=",
                             "DARBAN_DESTINATIONS_APP_SECRET=whsec_");
             darban("first\n", "secrets", "set", "flux").succeeded();
-            assertThat(stack.deployment.secret(Holder.WORKER).read())
+            assertThat(stack.deployment.secret(LambdaFunction.WORKER).read())
                     .containsOnlyKeys("DARBAN_DESTINATIONS_APP_SECRET");
             Callers old = stack.callers();
             Set<String> expected = ConcurrentHashMap.newKeySet();

@@ -1,6 +1,6 @@
 package dev.darban.e2e.deploy;
 
-import static dev.darban.e2e.harness.Patience.eventually;
+import static dev.darban.e2e.harness.Waits.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,15 +8,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.darban.cli.Http;
 import dev.darban.core.destination.Destination;
 import dev.darban.core.provider.coinland.CoinlandApi;
+import dev.darban.core.runner.QueueConsumer;
 import dev.darban.core.table.Blobs;
 import dev.darban.core.text.Json;
-import dev.darban.core.work.QueueConsumer;
 import dev.darban.e2e.harness.Built;
 import dev.darban.e2e.harness.Call;
 import dev.darban.e2e.harness.Callers;
 import dev.darban.e2e.harness.Fault;
-import dev.darban.e2e.harness.Patience;
 import dev.darban.e2e.harness.Stack;
+import dev.darban.e2e.harness.Waits;
 import dev.darban.e2e.harness.Webhook;
 import dev.darban.local.Template;
 import java.io.IOException;
@@ -58,10 +58,10 @@ class TemplateTest {
         AtomicBoolean first = new AtomicBoolean(true);
         stack.proxy.faults = call ->
                 call.kind().equals("worker GetItem dlv_") && first.getAndSet(false) ? Fault.REFUSED : Fault.NONE;
-        new Blobs(stack.backend.table(), () -> Duration.ZERO, () -> Instant.EPOCH)
+        new Blobs(stack.storage.table(), () -> Instant.EPOCH)
                 .store("dlv_without_a_head", Webhook.noise(50_000).getBytes(UTF_8));
         stack.connect(Duration.ofSeconds(1));
-        Patience.awaitFirstReconciliation(stack.backend);
+        Waits.awaitFirstReconciliation(stack.storage);
 
         callers.send(Webhook.flux("dies", Webhook.noise(50_000)));
         callers.send(Webhook.meta(List.of("m"), ""));
@@ -203,6 +203,7 @@ class TemplateTest {
                                 TEMPLATE.root()
                                                 .at("/Parameters/RetentionDays/MinValue")
                                                 .asText() + "d"))
+                        .table()
                         .retention())
                 .isEqualTo(Duration.ofDays(8));
     }

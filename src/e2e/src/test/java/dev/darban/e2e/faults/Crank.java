@@ -1,7 +1,7 @@
 package dev.darban.e2e.faults;
 
+import dev.darban.core.job.Job;
 import dev.darban.core.text.Json;
-import dev.darban.core.work.Job;
 import dev.darban.e2e.harness.Stack;
 import dev.darban.local.lambda.Triggers;
 import io.vertx.core.buffer.Buffer;
@@ -32,10 +32,11 @@ final class Crank {
     void drain() {
         for (List<Message> batch = receive(); !batch.isEmpty(); batch = receive()) {
             for (Message message : batch) {
-                Optional<Job> job = stack.backend
+                Optional<Job> job = stack.storage
                         .jobs()
                         .find(Json.readTrusted(message.body()).path("job").asText());
-                boolean current = job.filter(found -> !found.label().createdAt().isBefore(caseStart))
+                boolean current = job.filter(
+                                found -> !found.header().createdAt().isBefore(caseStart))
                         .isPresent();
                 Optional<JsonObject> answer = current ? invoke(Triggers.sqsEvent(List.of(message))) : Optional.empty();
                 if (answer.isEmpty()) {

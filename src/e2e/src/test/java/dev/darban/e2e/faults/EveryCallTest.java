@@ -3,8 +3,8 @@ package dev.darban.e2e.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.darban.core.job.JobState;
 import dev.darban.core.text.Json;
-import dev.darban.core.work.State;
 import dev.darban.e2e.harness.Counts;
 import dev.darban.e2e.harness.Fault;
 import dev.darban.e2e.harness.Webhook;
@@ -25,8 +25,10 @@ class EveryCallTest {
             Counts counts = trial.recover();
             System.out.printf("faults: %s: %d faults, %d delivered again%n", walk, faults, counts.deliveredAgain());
             counts.assertNothingIsAmiss();
+            assertThat(faults).isGreaterThanOrEqualTo(walk.fewestFaults);
+            assertThat(counts.deliveredAgain()).as("delivered again").isLessThanOrEqualTo(faults / 3);
             assertThat(trial.acknowledgedButNotQueued).isEmpty();
-            assertThat(trial.stack.jobs(State.DEAD)).isEmpty();
+            assertThat(trial.stack.jobs(JobState.DEAD)).isEmpty();
         }
     }
 
@@ -37,7 +39,8 @@ class EveryCallTest {
             int faults = trial.failEachCall(Walk.DEAD_LETTER, Walk.DEAD_LETTER::concerns, Trial.WAYS);
             trial.recover();
             System.out.printf("faults: %s: %d faults%n", Walk.DEAD_LETTER, faults);
-            assertThat(trial.stack.jobs(State.DEAD)).hasSameSizeAs(trial.expected);
+            assertThat(faults).isGreaterThanOrEqualTo(Walk.DEAD_LETTER.fewestFaults);
+            assertThat(trial.stack.jobs(JobState.DEAD)).hasSameSizeAs(trial.expected);
             assertThat(trial.stack.deadLetters().stream()
                             .map(letter -> Webhook.factOf(
                                     Json.readTrusted(letter.path("payload").asText()))))
@@ -46,18 +49,16 @@ class EveryCallTest {
     }
 
     @Test
-    void aReceiverThatTakesEveryRecordAsQueuedIsCaught() {
+    void aReceiverThatAcknowledgesWithoutStoringIsCaught() {
         try (Trial trial = new Trial(20)) {
+            // The put stores nothing, and passes for a duplicate.
             trial.stack.proxy.mutation = call -> {
                 if (call.kind().equals("receiver PutItem dlv_ pending")) {
-                    ((ObjectNode) call.body()).put("ConditionExpression", "attribute_not_exists(pk)");
+                    ((ObjectNode) call.body()).put("ConditionExpression", "attribute_exists(pk) AND stamp = :own");
                 }
             };
-            trial.failEachCall(
-                    Walk.SMALL_DELIVERY,
-                    call -> call.function().equals("receiver") && !call.isStartUp(),
-                    List.of(Fault.REFUSED, Fault.REPLY_LOST));
-            assertThat(trial.acknowledgedButNotQueued).hasSize(2);
+            trial.send(Webhook.flux("unstored", ""));
+            assertThat(trial.recover().lost()).hasSize(1);
         }
     }
 

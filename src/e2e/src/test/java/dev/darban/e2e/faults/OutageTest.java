@@ -2,8 +2,8 @@ package dev.darban.e2e.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.darban.core.work.State;
-import dev.darban.core.work.Summary;
+import dev.darban.core.job.JobState;
+import dev.darban.core.job.JobSummary;
 import dev.darban.e2e.harness.Callers;
 import dev.darban.e2e.harness.Counts;
 import dev.darban.e2e.harness.Fault;
@@ -58,8 +58,8 @@ class OutageTest {
                                     .collect(Collectors.toSet()),
                             stack.world)
                     .assertNothingIsAmiss();
-            assertThat(stack.jobs(State.DEAD))
-                    .extracting(Summary::reason)
+            assertThat(stack.jobs(JobState.DEAD))
+                    .extracting(JobSummary::reason)
                     .containsExactly("to:app: the worker stopped before recording an outcome");
             assertThat(stack.deadLetters())
                     .singleElement()

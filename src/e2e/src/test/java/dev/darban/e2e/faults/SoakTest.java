@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.darban.core.concurrent.Parallel;
+import dev.darban.core.job.JobState;
 import dev.darban.core.text.Json;
-import dev.darban.core.work.State;
 import dev.darban.e2e.harness.Callers;
 import dev.darban.e2e.harness.Counts;
 import dev.darban.e2e.harness.Stack;
@@ -60,7 +60,10 @@ class SoakTest {
                     recovered.size());
             counts.assertNothingIsAmiss();
             assertThat(recovered).isNotEmpty();
-            assertThat(stack.jobs(State.DEAD)).isEmpty();
+            // One answer in a hundred is lost, and each kill repeats at most the calls that two workers had in flight.
+            int kills = DELIVERIES / WAVE;
+            assertThat(counts.deliveredAgain()).isBetween(1, expected.size() / 50 + 40 * kills);
+            assertThat(stack.jobs(JobState.DEAD)).isEmpty();
         }
     }
 

@@ -1,22 +1,30 @@
 package dev.darban.e2e.faults;
 
-import dev.darban.core.order.Round;
+import dev.darban.core.order.ReconciliationProgress;
 import dev.darban.e2e.harness.Call;
 import dev.darban.e2e.harness.Webhook;
+import java.time.Instant;
 import java.util.List;
 
 /** The paths through Darban. */
 enum Walk {
-    SMALL_DELIVERY,
-    LARGE_DELIVERY,
-    BATCH,
-    ORDER_BY_WEBHOOK,
-    ORDER_BY_RETURN_PAGE,
-    ORDER_PAID_BEFORE_REGISTRATION,
-    SWEEP,
-    RECONCILIATION,
-    DEAD_LETTER,
-    COLD_START;
+    SMALL_DELIVERY(28),
+    LARGE_DELIVERY(52),
+    BATCH(52),
+    ORDER_BY_WEBHOOK(68),
+    ORDER_BY_RETURN_PAGE(56),
+    ORDER_PAID_BEFORE_REGISTRATION(40),
+    SWEEP(24),
+    RECONCILIATION(40),
+    DEAD_LETTER(32),
+    COLD_START(8);
+
+    /** With fewer, the path's calls are no longer being found, and its test proves nothing. */
+    final int fewestFaults;
+
+    Walk(int fewestFaults) {
+        this.fewestFaults = fewestFaults;
+    }
 
     void once(Trial trial, String marker) {
         switch (this) {
@@ -41,7 +49,7 @@ enum Walk {
             }
             case RECONCILIATION -> {
                 paidOrder(trial, marker);
-                Round.request(trial.stack.backend);
+                ReconciliationProgress.restart(trial.stack.storage.table(), Instant.now());
                 trial.crank.tick();
             }
             case COLD_START -> {

@@ -7,8 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.darban.cli.Deployment;
 import dev.darban.cli.Http;
 import dev.darban.cli.Sender;
-import dev.darban.core.settings.Holder;
-import dev.darban.core.settings.Settings;
+import dev.darban.core.Settings;
+import dev.darban.core.settings.LambdaFunction;
 import dev.darban.core.text.Json;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -21,7 +21,7 @@ import java.util.function.Supplier;
 /** The providers and the merchant's server. Each retries a 5xx, five times in all as Flux does, and takes a 4xx as final. */
 public record Callers(String apiUrl, Settings settings) {
     public static Callers of(Deployment deployment) {
-        return new Callers(deployment.output(Deployment.API_URL), deployment.settings(Holder.RECEIVER));
+        return new Callers(deployment.output(Deployment.API_URL), deployment.settings(LambdaFunction.RECEIVER));
     }
 
     public HttpResponse<String> sendOnce(Webhook webhook) {
@@ -39,7 +39,7 @@ public record Callers(String apiUrl, Settings settings) {
 
     public JsonNode order(String method, String reference, String json) {
         Map<String, String> headers = Map.of(
-                "Authorization", "Bearer " + settings.ordersTokens().get(0).reveal());
+                "Authorization", "Bearer " + settings.orders().tokens().get(0).reveal());
         return Json.readTrusted(accepted(() -> Http.call(
                         method,
                         apiUrl + "/orders/"

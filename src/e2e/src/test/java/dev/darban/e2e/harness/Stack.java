@@ -5,12 +5,13 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.darban.cli.Deployment;
 import dev.darban.cli.dev.Functions;
-import dev.darban.core.settings.Holder;
-import dev.darban.core.settings.Settings;
+import dev.darban.core.Settings;
+import dev.darban.core.Storage;
+import dev.darban.core.job.JobState;
+import dev.darban.core.job.JobSummary;
+import dev.darban.core.settings.LambdaFunction;
+import dev.darban.core.settings.SettingsSecret;
 import dev.darban.core.text.Json;
-import dev.darban.core.work.Backend;
-import dev.darban.core.work.State;
-import dev.darban.core.work.Summary;
 import dev.darban.local.Loopback;
 import dev.darban.local.Template;
 import dev.darban.local.aws.Endpoints;
@@ -22,6 +23,7 @@ import dev.darban.local.lambda.LocalFunction;
 import io.vertx.core.http.HttpServer;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -43,7 +45,7 @@ public final class Stack implements AutoCloseable {
     public final FaultProxy proxy;
     public final Functions functions;
     public final Deployment deployment;
-    public final Backend backend;
+    public final Storage storage;
     public final SqsClient sqs;
     private final Plan plan;
     private final Map<String, String> outputs;
@@ -98,9 +100,9 @@ public final class Stack implements AutoCloseable {
                         Deployment.QUEUE_URL,
                         provisioned.queueUrl(),
                         Deployment.RECEIVER_SECRET,
-                        StandIns.AWS.secrets().create(plan.settings, Holder.RECEIVER::holds),
+                        StandIns.AWS.secrets().create(plan.settings, LambdaFunction.RECEIVER::holds),
                         Deployment.WORKER_SECRET,
-                        StandIns.AWS.secrets().create(plan.settings, Holder.WORKER::holds)));
+                        StandIns.AWS.secrets().create(plan.settings, LambdaFunction.WORKER::holds)));
     }
 
     public Stack(Plan plan, Endpoints aws, Map<String, String> resources) {
@@ -113,10 +115,15 @@ public final class Stack implements AutoCloseable {
         gateway = Loopback.serve(0, new Gateway(functions.receiver()));
         outputs.put(Deployment.API_URL, Loopback.url(gateway.actualPort()));
         deployment = Deployment.at(aws, outputs);
-        backend = deployment.backend();
+        storage = storageOf(deployment);
         sqs = aws.sqsClient();
         functions.receiver().awaitReady();
         functions.worker().awaitReady();
+    }
+
+    public static Storage storageOf(Deployment deployment) {
+        Settings settings = deployment.settingsWith(Map.of());
+        return Storage.of(deployment.dynamoDb().get(), deployment.sqs().get(), () -> settings, InstantSource.system());
     }
 
     public Callers callers() {
@@ -136,8 +143,8 @@ public final class Stack implements AutoCloseable {
         functions.connect(Built.TEMPLATE, sqs, queueUrl(), tick);
     }
 
-    public List<Summary> jobs(State state) {
-        return backend.jobs()
+    public List<JobSummary> jobs(JobState state) {
+        return storage.jobs()
                 .newestFirst(List.of(state), Instant.EPOCH, Instant.now(), 1000)
                 .toList();
     }
@@ -147,8 +154,8 @@ public final class Stack implements AutoCloseable {
         await().atMost(Duration.ofMinutes(3))
                 .pollInterval(Duration.ofMillis(400))
                 .during(Duration.ofMillis(1500))
-                .until(() -> backend.jobs()
-                        .newestFirst(List.of(State.PENDING), Instant.EPOCH, Instant.now(), 1)
+                .until(() -> storage.jobs()
+                        .newestFirst(List.of(JobState.PENDING), Instant.EPOCH, Instant.now(), 1)
                         .findAny()
                         .isEmpty());
     }
@@ -158,7 +165,7 @@ public final class Stack implements AutoCloseable {
         for (int before = -1; before < letters.size(); ) {
             before = letters.size();
             sqs.receiveMessage(request ->
-                            request.queueUrl(backend.queue().deadLetterUrl()).maxNumberOfMessages(10))
+                            request.queueUrl(storage.queue().deadLetterUrl()).maxNumberOfMessages(10))
                     .messages()
                     .forEach(letter -> letters.add(Json.readTrusted(letter.body())));
         }
@@ -174,7 +181,7 @@ public final class Stack implements AutoCloseable {
                 outputs.get(Deployment.TABLE),
                 "DARBAN_QUEUE_URL",
                 outputs.get(Deployment.QUEUE_URL),
-                Settings.SECRET_ID,
+                SettingsSecret.ID,
                 outputs.get(secret),
                 "DARBAN_LOCAL",
                 Boolean.toString(!tls)));

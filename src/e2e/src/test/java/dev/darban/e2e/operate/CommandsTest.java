@@ -1,14 +1,15 @@
 package dev.darban.e2e.operate;
 
-import static dev.darban.e2e.harness.Patience.eventually;
+import static dev.darban.e2e.harness.Waits.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.darban.core.settings.Secret;
 import dev.darban.core.text.Json;
 import dev.darban.e2e.harness.Dev;
-import dev.darban.e2e.harness.Patience;
 import dev.darban.e2e.harness.Shell;
+import dev.darban.e2e.harness.Stack;
+import dev.darban.e2e.harness.Waits;
 import dev.darban.e2e.harness.World;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -40,7 +41,7 @@ class CommandsTest {
                         "100ms",
                         "DARBAN_RETRY_MAX_ATTEMPTS",
                         "2"));
-        Patience.awaitFirstReconciliation(dev.deployment.backend());
+        Waits.awaitFirstReconciliation(Stack.storageOf(dev.deployment));
     }
 
     @AfterAll
@@ -87,7 +88,7 @@ class CommandsTest {
         WORLD.status = event -> 204;
         assertThat(dev.run("replay", "--state", "dead", "--dry-run").succeeded())
                 .contains(id);
-        assertThat(dev.deployment.deadLetters(dev.deployment.backend()).count()).isEqualTo(2);
+        assertThat(dev.deployment.operator().deadLetters().count()).isEqualTo(2);
         assertThat(dev.run("replay", id).succeeded()).contains("Replayed 1", "dead-letter queue: 1");
         assertThat(dev.run("replay", "--state", "dead").succeeded()).contains("dead-letter queue: 0");
         eventually(() -> assertThat(dev.events(reference, "--state", "done")).hasSize(2));

@@ -1,6 +1,6 @@
 package dev.darban.e2e.operate;
 
-import static dev.darban.e2e.harness.Patience.eventually;
+import static dev.darban.e2e.harness.Waits.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -101,7 +101,7 @@ class ConsoleTest {
             click(browser, "#replay");
             eventually(() -> assertThat(text(browser)).contains("HTTP 204"));
             eventually(
-                    () -> assertThat(stack.deployment.deadLetters(stack.backend).count())
+                    () -> assertThat(stack.deployment.operator().deadLetters().count())
                             .isZero());
 
             stack.callers().order("PUT", "<i>سفارش</i>", "{\"currency\":\"USDT\",\"total\":\"25\"}");

@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 
 /** A function's instances. Each serves one event at a time, and more are started while events have to wait. */
 public final class LocalFunction implements AutoCloseable {
-    private static final long PATIENCE_MILLIS = 500;
+    private static final long WAIT_BEFORE_SCALING_MILLIS = 500;
 
     private final FunctionSpec spec;
     private final List<Instance> instances = new ArrayList<>();
@@ -39,7 +39,7 @@ public final class LocalFunction implements AutoCloseable {
     public Optional<Buffer> invoke(Buffer event) throws InterruptedException {
         Instant giveUp = Instant.now().plus(spec.timeout()).plusSeconds(20);
         while (Instant.now().isBefore(giveUp) && isOpen()) {
-            Instance instance = idle.poll(PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+            Instance instance = idle.poll(WAIT_BEFORE_SCALING_MILLIS, TimeUnit.MILLISECONDS);
             if (instance == null) {
                 grow();
             } else if (instance.process().isAlive()) {

@@ -4,15 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.darban.core.http.Outbound;
+import dev.darban.core.provider.Source;
+import dev.darban.core.provider.Sources;
+import dev.darban.core.runner.Outcome;
 import dev.darban.core.settings.Secret;
-import dev.darban.core.settings.Settings;
-import dev.darban.core.settings.Source;
 import dev.darban.core.text.Durations;
 import dev.darban.core.text.Json;
 import dev.darban.core.text.UnreadableException;
-import dev.darban.core.work.Outcome;
 import java.io.IOException;
-import java.net.URI;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.Optional;
@@ -23,17 +22,16 @@ import org.apache.http.client.methods.HttpGet;
 public final class CoinlandApi {
     public static final Duration TIMEOUT = Duration.ofSeconds(8);
 
-    private static final URI PRODUCTION = URI.create("https://my.coinlandexchange.com");
     private static final int MAX_ANSWER = 64 * 1024;
     private static final int MAX_ID = 512;
     private static final Duration LEAST_PAUSE = Duration.ofSeconds(5);
 
     private final Outbound outbound;
-    private final Supplier<Settings> settings;
+    private final Supplier<Sources> sources;
 
-    public CoinlandApi(Outbound outbound, Supplier<Settings> settings) {
+    public CoinlandApi(Outbound outbound, Supplier<Sources> sources) {
         this.outbound = outbound;
-        this.settings = settings;
+        this.sources = sources;
     }
 
     public Payment payment(String source, String id) throws UnavailableException {
@@ -45,11 +43,10 @@ public final class CoinlandApi {
     }
 
     private ObjectNode read(String sourceName, String collection, String id) throws UnavailableException {
-        Optional<Source> source = settings.get().source(sourceName);
+        Optional<Source> source = sources.get().named(sourceName);
         Secret key = source.flatMap(Source::apiKey)
                 .orElseThrow(() -> new UnavailableException(Source.setting(sourceName, "API_KEY") + " is not set", ""));
         String base = source.flatMap(Source::apiUrl)
-                .or(() -> Optional.of(PRODUCTION).filter(url -> !settings.get().local()))
                 .orElseThrow(() -> new UnavailableException(Source.setting(sourceName, "API_URL") + " is not set", ""))
                 .toString()
                 .replaceAll("(/api/pay/v1)?/*$", "");

@@ -25,40 +25,40 @@ final class Batch {
     }
 
     private void notification(JsonNode body) throws UnreadableException {
-        Place place = Place.of(body);
+        ItemContext where = ItemContext.of(body);
         int before = facts.count();
         for (JsonNode entry : Fields.items(body.path("entry"))) {
-            entry(place.inEntry(entry), entry);
+            entry(where.inEntry(entry), entry);
         }
-        facts.addRest(place, body, List.of("object", "entry"), before);
+        facts.addRest(where, body, List.of("object", "entry"), before);
     }
 
-    private void entry(Place place, JsonNode entry) throws UnreadableException {
+    private void entry(ItemContext where, JsonNode entry) throws UnreadableException {
         int before = facts.count();
         for (String channel : CHANNELS) {
             for (JsonNode item : Fields.items(entry.path(channel))) {
-                facts.add(Messaging.fact(place, channel, item));
+                facts.add(Messaging.fact(where, channel, item));
             }
         }
         for (JsonNode change : Fields.items(entry.path("changes"))) {
-            change(place.noting("field", change.path("field")), change);
+            change(where.noting("field", change.path("field")), change);
         }
         for (JsonNode field : Fields.items(entry.path("changed_fields"))) {
-            facts.add(place.noting("field", field).anonymous("changed_field", field));
+            facts.add(where.noting("field", field).anonymous("changed_field", field));
         }
-        facts.addRest(place, entry, ENTRY_FIELDS, before);
+        facts.addRest(where, entry, ENTRY_FIELDS, before);
     }
 
-    private void change(Place place, JsonNode change) throws UnreadableException {
+    private void change(ItemContext where, JsonNode change) throws UnreadableException {
         JsonNode value = change.path("value");
         int before = facts.count();
-        if (place.product().equals("whatsapp") && WhatsApp.holdsItems(value)) {
-            new WhatsApp(place, value, facts).split();
+        if (where.product().equals("whatsapp") && WhatsApp.holdsItems(value)) {
+            new WhatsApp(where, value, facts).split();
         } else if (value.path("sender").isObject() && value.path("recipient").isObject()) {
-            facts.add(Messaging.fact(place, "messaging", value));
-        } else if (!place.field().isEmpty()) {
-            facts.add(Changes.fact(place, value.isMissingNode() ? Json.object() : value));
+            facts.add(Messaging.fact(where, "messaging", value));
+        } else if (!where.field().isEmpty()) {
+            facts.add(Changes.fact(where, value.isMissingNode() ? Json.object() : value));
         }
-        facts.addRest(place, change, List.of("field", "value"), before);
+        facts.addRest(where, change, List.of("field", "value"), before);
     }
 }

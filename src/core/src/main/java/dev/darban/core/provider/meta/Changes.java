@@ -16,16 +16,16 @@ final class Changes {
 
     private Changes() {}
 
-    static Fact fact(Place place, JsonNode value) {
-        String field = place.field();
-        String kind = RESERVED.contains(field) ? "unknown" : Place.word(field);
+    static Fact fact(ItemContext where, JsonNode value) {
+        String field = where.field();
+        String kind = RESERVED.contains(field) ? "unknown" : ItemContext.word(field);
         String lead = Fields.id(value, "leadgen_id");
         if (field.equals("leadgen") && !lead.isEmpty()) {
-            return place.fact(kind, value, List.of(field, lead), List.of(lead), List.of());
+            return where.fact(kind, value, List.of(field, lead), List.of(lead), List.of());
         }
         String id = Fields.id(value, "comment_id", "post_id", "id", "media_id", "message_template_id");
-        String sentAt = !id.isEmpty() && happensOnce(field, value) ? "" : place.sentAt();
-        return place.fact(kind, value, List.of(field, Json.canonical(value), sentAt), List.of(id), List.of());
+        String sentAt = !id.isEmpty() && happensOnce(field, value) ? "" : where.sentAt();
+        return where.fact(kind, value, List.of(field, Json.canonical(value), sentAt), List.of(id), List.of());
     }
 
     /** A post or comment is added once and removed once. A like, an edit or a hiding can come again word for word. */

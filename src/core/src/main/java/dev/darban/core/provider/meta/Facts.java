@@ -34,13 +34,13 @@ final class Facts {
      * Adds a generic fact for whatever else a container held: all of it if it gave no fact since {@code countBefore},
      * and otherwise the fields that are not known.
      */
-    void addRest(Place place, JsonNode container, Collection<String> known, int countBefore)
+    void addRest(ItemContext where, JsonNode container, Collection<String> known, int countBefore)
             throws UnreadableException {
         ObjectNode rest = Fields.without(container, known);
         if (count() == countBefore) {
-            add(place.unknown(container));
+            add(where.unknown(container));
         } else if (!rest.isEmpty()) {
-            add(place.unknown(rest));
+            add(where.unknown(rest));
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.darban.core.provider.meta;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.darban.core.event.SubjectUpdate;
+import dev.darban.core.subject.SubjectUpdate;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -3,8 +3,8 @@ package dev.darban.core.provider.meta;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.darban.core.event.SubjectUpdate;
 import dev.darban.core.provider.Fact;
+import dev.darban.core.subject.SubjectUpdate;
 import dev.darban.core.text.Json;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -22,7 +22,7 @@ final class Messaging {
     /** A receipt that names more messages is still delivered whole, but changes the state of only this many. */
     private static final int MAX_RECEIPT_SUBJECTS = 250;
 
-    private final Place place;
+    private final ItemContext where;
     private final String channel;
     private final JsonNode item;
     private final boolean inbound;
@@ -30,28 +30,28 @@ final class Messaging {
     private final String sender;
     private final long at;
 
-    private Messaging(Place entry, String channel, JsonNode item) {
-        Place product = entry.product().equals("page") ? entry.as("messenger") : entry;
+    private Messaging(ItemContext entry, String channel, JsonNode item) {
+        ItemContext product = entry.product().equals("page") ? entry.as("messenger") : entry;
         this.channel = channel;
         this.item = item;
         sender = Fields.id(item.path("sender"), "id", "user_ref");
         inbound = !item.at("/message/is_echo").asBoolean() && (sender.isEmpty() || !sender.equals(entry.account()));
         person = person(product, item.path(inbound ? "sender" : "recipient"));
-        place = person.describe(product, "", inbound);
+        where = person.describe(product, "", inbound);
         at = Fields.millis(item.path("timestamp"));
     }
 
-    static Fact fact(Place entry, String channel, JsonNode item) {
+    static Fact fact(ItemContext entry, String channel, JsonNode item) {
         return new Messaging(entry, channel, item).fact();
     }
 
-    private static Person person(Place place, JsonNode side) {
+    private static Person person(ItemContext where, JsonNode side) {
         Map<String, String> ids = new LinkedHashMap<>();
         List<String> handles = new ArrayList<>();
         for (String name : List.of("id", "user_ref", "username")) {
             String id = Fields.id(side, name);
             if (!id.isEmpty()) {
-                ids.put(name.equals("id") ? (place.product().equals("instagram") ? "igsid" : "psid") : name, id);
+                ids.put(name.equals("id") ? (where.product().equals("instagram") ? "igsid" : "psid") : name, id);
                 if (!name.equals("username")) {
                     handles.add((name.equals("id") ? "user:" : "ref:") + id);
                 }
@@ -107,7 +107,7 @@ final class Messaging {
         String action = Fields.id(reaction, "action");
         String emoji = Fields.id(reaction, "emoji", "reaction");
         SubjectUpdate update =
-                MessageLife.reacted(mid, person.actor(place, inbound), action.equals("unreact") ? null : emoji, at);
+                MessageLife.reacted(mid, person.actor(where, inbound), action.equals("unreact") ? null : emoji, at);
         return fact("reaction", mid, List.of(sender, mid, action, emoji, time()), List.of(update));
     }
 
@@ -119,7 +119,7 @@ final class Messaging {
                 .sorted()
                 .toList();
         long watermark = Fields.millis(receipt.path("watermark"));
-        String conversation = place.context().at("/conversation/key").asText();
+        String conversation = where.context().at("/conversation/key").asText();
         if (mids.isEmpty() && watermark == 0) {
             return byContent(kind);
         }
@@ -141,7 +141,7 @@ final class Messaging {
     /** Such as {@code referral} or {@code optin}: named after the item's one field beside its envelope. */
     private String otherKind() {
         ObjectNode rest = Fields.without(item, ENVELOPE);
-        String name = rest.size() == 1 ? Place.word(rest.fieldNames().next()) : "";
+        String name = rest.size() == 1 ? ItemContext.word(rest.fieldNames().next()) : "";
         return name.isEmpty() || KINDS.contains(name) || Changes.RESERVED.contains(name) ? "unknown" : name;
     }
 
@@ -150,12 +150,12 @@ final class Messaging {
     }
 
     private String time() {
-        return at == 0 ? "sent " + place.sentAt() : Long.toString(at);
+        return at == 0 ? "sent " + where.sentAt() : Long.toString(at);
     }
 
     /** On standby another app holds the conversation, so those items have types that nobody answers by mistake. */
     private Fact fact(String kind, String mid, List<String> identity, List<SubjectUpdate> updates) {
-        return place.fact(
+        return where.fact(
                 channel.equals("standby") ? "standby_" + kind : kind,
                 item,
                 Stream.concat(Stream.of(channel, kind), identity.stream()).toList(),

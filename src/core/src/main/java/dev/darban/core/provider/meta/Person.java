@@ -23,22 +23,22 @@ record Person(
         JsonNode raw) {
 
     /** Who reacted: this person, or the business. */
-    String actor(Place place, boolean inbound) {
-        return inbound ? place.product() + ":" + handles.stream().findFirst().orElse("unknown") : "business";
+    String actor(ItemContext where, boolean inbound) {
+        return inbound ? where.product() + ":" + handles.stream().findFirst().orElse("unknown") : "business";
     }
 
     /** @param group the group's id, or empty for a conversation with this person alone */
-    Place describe(Place place, String group, boolean inbound) {
-        Place described = place.noting("direction", TextNode.valueOf(inbound ? "inbound" : "outbound"));
+    ItemContext describe(ItemContext where, String group, boolean inbound) {
+        ItemContext described = where.noting("direction", TextNode.valueOf(inbound ? "inbound" : "outbound"));
         if (!handles.isEmpty()) {
-            ObjectNode contact = keys(place.product() + ":", handles).put("name", name);
+            ObjectNode contact = keys(where.product() + ":", handles).put("name", name);
             ids.forEach(contact.putObject("ids")::put);
             described = described.noting("contact", contact.set("raw", raw.isMissingNode() ? null : raw));
         }
         List<String> sides = group.isEmpty() ? handles : List.of("group:" + group);
         return sides.isEmpty()
                 ? described
-                : described.noting("conversation", keys(place.product() + ":" + place.account() + ":", sides));
+                : described.noting("conversation", keys(where.product() + ":" + where.account() + ":", sides));
     }
 
     private static ObjectNode keys(String prefix, List<String> handles) {

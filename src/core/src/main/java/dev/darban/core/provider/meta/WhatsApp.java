@@ -3,8 +3,8 @@ package dev.darban.core.provider.meta;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.darban.core.event.SubjectUpdate;
 import dev.darban.core.provider.Fact;
+import dev.darban.core.subject.SubjectUpdate;
 import dev.darban.core.text.UnreadableException;
 import java.util.List;
 import java.util.Locale;
@@ -16,13 +16,13 @@ final class WhatsApp {
     private static final List<String> LISTS =
             List.of("messages", "message_echoes", "statuses", "calls", "history", "user_preferences", "errors");
 
-    private final Place place;
+    private final ItemContext where;
     private final JsonNode value;
     private final Facts facts;
     private final Contacts contacts;
 
-    WhatsApp(Place place, JsonNode value, Facts facts) {
-        this.place = place.atNumber(value.path("metadata"));
+    WhatsApp(ItemContext where, JsonNode value, Facts facts) {
+        this.where = where.atNumber(value.path("metadata"));
         this.value = value;
         this.facts = facts;
         int items = LISTS.stream()
@@ -41,7 +41,7 @@ final class WhatsApp {
         for (String list : LISTS) {
             for (JsonNode item : Fields.items(value.path(list))) {
                 if (!item.isObject()) {
-                    facts.add(place.noting("list", TextNode.valueOf(list)).unknown(item));
+                    facts.add(where.noting("list", TextNode.valueOf(list)).unknown(item));
                 } else if (list.equals("history")) {
                     history(item);
                 } else {
@@ -54,33 +54,33 @@ final class WhatsApp {
         if (!contacts.unused().isEmpty()) {
             rest.putArray("contacts").addAll(contacts.unused());
         }
-        facts.addRest(place, rest, List.of("messaging_product", "metadata"), before);
+        facts.addRest(where, rest, List.of("messaging_product", "metadata"), before);
     }
 
     private Fact fact(String list, JsonNode item) {
         // The media of old messages follows their history, in the list that new messages use.
-        boolean old = place.field().equals("history");
+        boolean old = where.field().equals("history");
         return switch (list) {
-            case "messages" -> message(place, item, contacts.of(item, "from"), true, old);
-            case "message_echoes" -> message(place, item, contacts.of(item, "to"), false, old);
+            case "messages" -> message(where, item, contacts.of(item, "from"), true, old);
+            case "message_echoes" -> message(where, item, contacts.of(item, "to"), false, old);
             case "statuses" -> status(item);
             case "calls" -> call(item);
             case "user_preferences" ->
                 contacts.of(Fields.id(item, "wa_id"), Fields.id(item, "user_id"), Fields.id(item, "parent_user_id"))
-                        .describe(place, "", true)
+                        .describe(where, "", true)
                         .anonymous("user_preference", item);
-            default -> place.anonymous("error", item);
+            default -> where.anonymous("error", item);
         };
     }
 
     private void history(JsonNode chunk) throws UnreadableException {
-        Place inChunk = place.noting("history", chunk.path("metadata"));
+        ItemContext inChunk = where.noting("history", chunk.path("metadata"));
         int before = facts.count();
         for (JsonNode thread : Fields.items(chunk.path("threads"))) {
             JsonNode about = thread.path("context");
             String phone = Fields.id(about, "wa_id").isEmpty() ? Fields.id(thread, "id") : Fields.id(about, "wa_id");
             Person person = contacts.of(phone, Fields.id(about, "user_id"), Fields.id(about, "parent_user_id"));
-            Place inThread = inChunk.noting("thread", Fields.without(thread, List.of("messages")));
+            ItemContext inThread = inChunk.noting("thread", Fields.without(thread, List.of("messages")));
             int beforeThread = facts.count();
             for (JsonNode item : Fields.items(thread.path("messages"))) {
                 boolean inbound = person.ids().containsValue(Fields.id(item, "from", "from_user_id"));
@@ -93,8 +93,8 @@ final class WhatsApp {
         facts.addRest(inChunk, chunk, List.of("metadata", "threads"), before);
     }
 
-    private static Fact message(Place place, JsonNode item, Person person, boolean inbound, boolean old) {
-        Place described = person.describe(place, Fields.id(item, "group_id"), inbound);
+    private static Fact message(ItemContext where, JsonNode item, Person person, boolean inbound, boolean old) {
+        ItemContext described = person.describe(where, Fields.id(item, "group_id"), inbound);
         String id = Fields.id(item, "id");
         String type = Fields.id(item, "type");
         if (id.isEmpty()) {
@@ -117,7 +117,7 @@ final class WhatsApp {
                                 : MessageLife.mentioned(target);
                     case "delete" -> MessageLife.deleted(target);
                     case "reaction" ->
-                        MessageLife.reacted(target, person.actor(place, inbound), Fields.text(body.path("emoji")), at);
+                        MessageLife.reacted(target, person.actor(where, inbound), Fields.text(body.path("emoji")), at);
                     default ->
                         MessageLife.withStatus(
                                 MessageLife.sent(id, type, text(item), inbound, at),
@@ -147,7 +147,7 @@ final class WhatsApp {
     private Fact status(JsonNode item) {
         boolean inGroup = Fields.id(item, "recipient_type").equals("group") || item.has("recipient_participant_id");
         Person person = contacts.of(item, inGroup ? "recipient_participant" : "recipient");
-        Place described = person.describe(place, inGroup ? Fields.id(item, "recipient_id") : "", false);
+        ItemContext described = person.describe(where, inGroup ? Fields.id(item, "recipient_id") : "", false);
         String id = Fields.id(item, "id");
         String status = Fields.id(item, "status").toLowerCase(Locale.ROOT);
         String participant = Fields.id(
@@ -168,7 +168,7 @@ final class WhatsApp {
 
     private Fact call(JsonNode item) {
         boolean inbound = !Fields.id(item, "direction").equals("BUSINESS_INITIATED");
-        Place described = contacts.of(item, inbound ? "from" : "to").describe(place, "", inbound);
+        ItemContext described = contacts.of(item, inbound ? "from" : "to").describe(where, "", inbound);
         String id = Fields.id(item, "id");
         return id.isEmpty()
                 ? described.unknown(item)

@@ -10,10 +10,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.darban.core.Rig;
+import dev.darban.core.job.JobState;
 import dev.darban.core.provider.Fact;
 import dev.darban.core.text.Json;
 import dev.darban.core.text.UnreadableException;
-import dev.darban.core.work.State;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -173,7 +173,7 @@ class BatchTest {
             rig.post("meta", "id", Json.bytes(body));
             rig.drain();
             assertThat(rig.inbox.typesSeen()).anyMatch(type -> type.matches("meta\\.whatsapp\\.(?!unknown|error).+"));
-            assertThat(rig.jobs(State.DEAD)).isEmpty();
+            assertThat(rig.jobs(JobState.DEAD)).isEmpty();
         });
     }
 }

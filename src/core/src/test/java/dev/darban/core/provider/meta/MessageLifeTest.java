@@ -13,7 +13,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.darban.core.Rig;
 import dev.darban.core.Worker;
 import dev.darban.core.concurrent.Parallel;
-import dev.darban.core.work.Received;
+import dev.darban.core.queue.ReceivedMessage;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -138,11 +138,11 @@ class MessageLifeTest {
     void separateWorkersLoseNoUpdate() {
         Rig rig = new Rig();
         Parallel.each(IntStream.range(0, 12).boxed().toList(), 12, n -> {
-            Worker worker = new Worker(rig.backend, rig.queues, List.of(rig.inbox), new Random(n));
+            Worker worker = rig.newWorker(n);
             String delivery =
                     rig.post("meta", status("m", "novel" + n)).headers().get("X-Correlation-Id");
             worker.consume(
-                    List.of(new Received("m", "m", "{\"v\":1,\"job\":\"" + delivery + "\"}", 1)),
+                    List.of(new ReceivedMessage("m", "m", "{\"v\":1,\"job\":\"" + delivery + "\"}", 1)),
                     rig.now().plusSeconds(60));
         });
         assertThat(newestState(rig.inbox.events()).path("other_statuses")).hasSize(12);

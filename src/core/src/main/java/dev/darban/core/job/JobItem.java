@@ -1,0 +1,132 @@
+package dev.darban.core.job;
+
+import dev.darban.core.table.Aliases;
+import dev.darban.core.table.Blob;
+import dev.darban.core.table.Item;
+import dev.darban.core.table.Lane;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** A job's form in the table, as docs/storage.md describes it. */
+final class JobItem {
+    private static final String TASKS = "tasks";
+    static final String SWEEP_AT = "sweepAt";
+
+    private JobItem() {}
+
+    static Item write(Job job) {
+        JobHeader header = job.header();
+        Item item = Item.keyed(header.id())
+                .put("source", header.source())
+                .put("type", header.type())
+                .put("correlation", header.correlationId())
+                .put(Lane.AT, header.createdAt())
+                .put("notes", header.notes())
+                .put("state", job.state().label())
+                .put("reason", job.reason());
+        header.aliases().addTo(item);
+        job.payload().addTo(item);
+        write(job.progress(), item);
+        job.schedule().ifPresent(schedule -> {
+            item.put("due", schedule.due()).put(SWEEP_AT, schedule.sweepAt()).put("carrier", schedule.messageId());
+            schedule.leaseEnd().ifPresent(end -> item.put("lease", end));
+        });
+        job.expiry().ifPresent(item::expiring);
+        // Only events are listed once they have finished, which saves the others an index write.
+        boolean listed = job.schedule()
+                .map(Schedule::isIndexed)
+                .orElse(JobKind.EVENT.owns(job.id()) || job.state() == JobState.DEAD);
+        return listed ? job.state().lane().add(item, header.createdAt()) : item;
+    }
+
+    static Job read(Item item) {
+        JobHeader header = new JobHeader(
+                item.key(),
+                item.text("source"),
+                item.text("type"),
+                item.text("correlation"),
+                item.time(Lane.AT),
+                Aliases.in(item),
+                item.texts("notes"));
+        JobState state = JobState.of(item.text("state"));
+        return new Job(
+                header,
+                Blob.in(item),
+                state,
+                item.text("reason"),
+                state == JobState.PENDING ? Optional.of(schedule(item)) : Optional.empty(),
+                item.expiry(),
+                progress(item),
+                item.stamp());
+    }
+
+    static JobSummary summary(Item entry) {
+        return new JobSummary(
+                entry.key(),
+                JobState.of(Lane.nameOf(entry)),
+                entry.text("source"),
+                entry.text("type"),
+                entry.text("correlation"),
+                entry.time(Lane.AT),
+                entry.text("reason"));
+    }
+
+    private static void write(JobProgress progress, Item item) {
+        if (progress.replays() > 0) {
+            item.put("round", progress.replays());
+        }
+        if (progress.interruptions() > 0) {
+            item.put("interruptions", progress.interruptions());
+        }
+        item.put(TASKS, progress.tasks().entrySet().stream().map(JobItem::write).toList());
+        item.put("history", progress.history().stream().map(JobItem::write).toList());
+    }
+
+    private static Item write(Map.Entry<String, TaskProgress> named) {
+        TaskProgress task = named.getValue();
+        Item item = new Item()
+                .put("name", named.getKey())
+                .put("is", task.state().name())
+                .put("tries", task.attempts());
+        return task.is(TaskState.DONE) ? item : item.put("due", task.due()).put("place", task.cursor());
+    }
+
+    private static Item write(Attempt attempt) {
+        return new Item()
+                .put("task", attempt.task())
+                .put("at", attempt.at())
+                .put("ok", attempt.succeeded() ? 1 : 0)
+                .put("result", attempt.result())
+                .put("detail", attempt.detail());
+    }
+
+    private static Schedule schedule(Item item) {
+        return new Schedule(
+                item.time("due"),
+                item.time(SWEEP_AT),
+                item.has("lease") ? Optional.of(item.time("lease")) : Optional.empty(),
+                item.text("carrier"));
+    }
+
+    private static JobProgress progress(Item item) {
+        Map<String, TaskProgress> tasks = new TreeMap<>();
+        for (Item task : item.items(TASKS)) {
+            tasks.put(
+                    task.text("name"),
+                    new TaskProgress(
+                            TaskState.valueOf(task.text("is")), (int) task.number("tries"), task.time("due"), (int)
+                                    task.number("place")));
+        }
+        List<Attempt> history = item.items("history").stream()
+                .map(line -> new Attempt(
+                        line.text("task"),
+                        line.time("at"),
+                        line.number("ok") == 1,
+                        line.text("result"),
+                        line.text("detail")))
+                .toList();
+        return new JobProgress((int) item.number("round"), (int) item.number("interruptions"), tasks, history);
+    }
+}

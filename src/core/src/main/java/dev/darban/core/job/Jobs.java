@@ -1,0 +1,96 @@
+package dev.darban.core.job;
+
+import dev.darban.core.table.Blob;
+import dev.darban.core.table.Blobs;
+import dev.darban.core.table.Item;
+import dev.darban.core.table.Lane;
+import dev.darban.core.table.Table;
+import dev.darban.core.table.Update;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The jobs in the table. */
+public final class Jobs {
+    private final Table table;
+    private final Blobs blobs;
+
+    /** A pending job as the index shows it, a moment behind the table. */
+    public record PendingEntry(String id, Instant createdAt, Instant sweepAt) {}
+
+    public Jobs(Table table, Blobs blobs) {
+        this.table = table;
+        this.blobs = blobs;
+    }
+
+    /** A job that is ready to be saved. The pieces of a large payload are stored at once, so the head comes last. */
+    public Job draft(JobHeader header, byte[] payload, Instant due) {
+        Blob blob = JobKind.DELIVERY.owns(header.id())
+                ? blobs.storeQuickly(header.id(), payload)
+                : blobs.store(header.id(), payload);
+        return Job.draft(header, blob, due);
+    }
+
+    public Optional<Job> find(String id) {
+        return JobKind.of(id).flatMap(kind -> table.get(id)).map(JobItem::read);
+    }
+
+    /** Empty if another writer got there first: since this job was read or, for a new one, at all. */
+    public Optional<Job> save(Job job) {
+        Item item = JobItem.write(job);
+        return table.put(item, job.stamp()) ? Optional.of(job.stamped(item.stamp())) : Optional.empty();
+    }
+
+    /** Stores what the change makes of the latest version, and returns it. Empty if the change declined. */
+    public Optional<Job> upsert(String id, Function<Optional<Job>, Optional<Job>> change) {
+        Optional<Item> written = table.update(id, stored -> {
+            Optional<Item> item = change.apply(stored.map(JobItem::read)).map(JobItem::write);
+            return new Update<>(item, item);
+        });
+        return written.map(JobItem::read);
+    }
+
+    /** As {@link #upsert}, for a job that exists. */
+    public Optional<Job> update(String id, Function<Job, Optional<Job>> change) {
+        return upsert(id, stored -> stored.flatMap(change));
+    }
+
+    /** Hands the sweeper a job that this correlation id started, if its first run ended with no outcome. */
+    public void ensureIndexed(String id, String correlationId) {
+        update(
+                id,
+                job -> job.schedule()
+                        .filter(schedule -> !schedule.isIndexed()
+                                && job.header().correlationId().equals(correlationId))
+                        .map(schedule -> job.pending(schedule.sweptAt(schedule.due()), job.reason())));
+    }
+
+    public byte[] payload(Job job) {
+        return blobs.load(job.payload());
+    }
+
+    /** Stores the payload's pieces, and returns the job that names them. */
+    public Job withPayload(Job job, byte[] payload) {
+        return job.with(blobs.store(job.id(), payload));
+    }
+
+    /** When a job that finishes now may be deleted. */
+    public Instant expiryFrom(Instant now) {
+        return now.plus(table.retention());
+    }
+
+    /** Unfinished and dead jobs of every kind, and finished events. */
+    public Stream<JobSummary> newestFirst(Collection<JobState> states, Instant from, Instant to, int wanted) {
+        return Lane.newestFirst(table, states.stream().map(JobState::lane).toList(), from, to, wanted)
+                .map(JobItem::summary);
+    }
+
+    public Stream<PendingEntry> pendingOldestFirst(Instant from, Instant to) {
+        return JobState.PENDING
+                .lane()
+                .oldestFirst(table, from, to)
+                .map(entry -> new PendingEntry(entry.key(), entry.time(Lane.AT), entry.time(JobItem.SWEEP_AT)));
+    }
+}

@@ -1,0 +1,42 @@
+package dev.darban.core.subject;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.darban.core.text.Json;
+import java.time.Instant;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The state merged from every event about one thing. */
+public record Subject(long version, Map<String, Ranked> fields) {
+    public static final Subject UNKNOWN = new Subject(0, Map.of());
+
+    /**
+     * This same subject if the update changes nothing. A version is never below the time in milliseconds, so it goes on
+     * growing after the subject has expired and been made anew.
+     */
+    public Subject merge(SubjectUpdate update, Instant now) {
+        Map<String, Ranked> merged = new TreeMap<>(fields);
+        update.fields()
+                .forEach((name, next) -> merged.merge(name, next, (kept, unused) -> next.beats(kept) ? next : kept));
+        return merged.equals(fields) ? this : new Subject(Math.max(version + 1, now.toEpochMilli()), merged);
+    }
+
+    public boolean supersedes(SubjectUpdate update) {
+        Ranked kept = fields.get(update.principal());
+        Ranked offered = update.fields().get(update.principal());
+        return kept != null && offered != null && kept.beats(offered);
+    }
+
+    /** What destinations see: the winning values, without the cleared ones. */
+    public ObjectNode state() {
+        ObjectNode state = Json.object();
+        new TreeMap<>(fields).forEach((name, field) -> {
+            String[] path = name.split("/", 2);
+            ObjectNode holder = path.length == 2 ? state.withObjectProperty(path[0]) : state;
+            if (!field.value().isNull()) {
+                holder.set(path[path.length - 1], field.value());
+            }
+        });
+        return state;
+    }
+}

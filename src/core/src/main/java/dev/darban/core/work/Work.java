@@ -1,9 +1,0 @@
-package dev.darban.core.work;
-
-import java.util.List;
-
-/** What one kind of job consists of. */
-public interface Work {
-    /** The job's tasks under today's settings, in stages. A stage's tasks run side by side, once the stage before is done. */
-    List<List<Task>> stages(Label label);
-}
