@@ -544,6 +544,7 @@ Resources:
               ["AWS/ApiGateway", "Count", "ApiId", "${Api}"],
               ["AWS/ApiGateway", "4xx", "ApiId", "${Api}"],
               ["AWS/ApiGateway", "5xx", "ApiId", "${Api}"],
+              ["Darban", "ReceiverFaults", "FunctionName", "${Receiver}"],
               ["Darban", "SignatureFailures", "FunctionName", "${Receiver}"]]}},
           {"type": "metric", "width": 8, "height": 6, "properties": {
             "title": "Time to answer, p99", "region": "${AWS::Region}", "stat": "p99", "period": 60, "metrics": [

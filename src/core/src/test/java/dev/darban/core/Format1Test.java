@@ -118,18 +118,17 @@ class Format1Test {
                         .at("/subject/state/text")
                         .asText())
                 .isEqualTo("سلام");
-        assertThat(rig.request("GET", fixture.path("status_path").asText(), Map.of(), new byte[0])
-                        .body())
-                .contains("paid");
+        assertThat(rig.poll(fixture.path("status_path").asText()).body()).contains("paid");
     }
 
     @Test
     void aPaymentStillWaitsForItsOrder() {
-        assertThat(rig.request(
-                                "PUT",
+        assertThat(rig.receiver
+                        .orders()
+                        .put(Rig.request(
                                 "/orders/unregistered",
                                 Map.of("Authorization", "Bearer " + Rig.TOKEN),
-                                Rig.bytes("{'currency':'USDT','total':25}"))
+                                Rig.bytes("{'currency':'USDT','total':25}")))
                         .body())
                 .contains("\"status\":\"paid\"");
     }

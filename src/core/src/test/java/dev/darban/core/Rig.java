@@ -54,7 +54,7 @@ public final class Rig {
     public final Operator operator;
     public volatile boolean settingsAreDown;
     private final LiveSettings<Settings> live = Settings.live(this::readSettings, Runnable::run, this::now);
-    private final Receiver receiver;
+    public final Receiver receiver;
     private final Worker worker;
     private volatile Instant now = Instant.parse("2027-01-02T10:00:00Z");
 
@@ -90,9 +90,17 @@ public final class Rig {
         now = now.plus(time);
     }
 
-    public Response request(String method, String target, Map<String, String> headers, byte[] body) {
+    public static Request request(String target, Map<String, String> headers, byte[] body) {
         String[] parts = (target + "?").split("\\?", -1);
-        return receiver.answer(new Request(method, parts[0], parts[1], new Headers(headers), body));
+        return new Request(parts[0], parts[1], new Headers(headers), body);
+    }
+
+    public Response post(String source, Map<String, String> headers, byte[] body) {
+        return receiver.intake().post(source, request("/webhooks/" + source, headers, body));
+    }
+
+    public Response poll(String statusUrl) {
+        return receiver.orderStatus().get(statusUrl.substring(statusUrl.lastIndexOf('/') + 1));
     }
 
     public Map<String, String> sign(String source, String id, byte[] body, Instant at, String secret) {
@@ -103,7 +111,7 @@ public final class Rig {
     }
 
     public Response post(String source, String id, byte[] body) {
-        return request("POST", "/webhooks/" + source, sign(source, id, body, now, SECRET), body);
+        return post(source, sign(source, id, body, now, SECRET), body);
     }
 
     /** Single quotes stand for double ones. */

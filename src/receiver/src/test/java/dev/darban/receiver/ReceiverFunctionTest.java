@@ -3,6 +3,8 @@ package dev.darban.receiver;
 import static io.restassured.RestAssured.given;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.hamcrest.Matchers.is;
+import static org.hamcrest.Matchers.startsWith;
 
 import dev.darban.core.Settings;
 import dev.darban.core.Storage;
@@ -43,7 +45,7 @@ class ReceiverFunctionTest {
         assertThat(event.getBoolean("isBase64Encoded")).isEqualTo(!contentType.equals("application/json"));
         return JsonPath.from(given().contentType("application/json")
                 .body(event.toBuffer().getBytes())
-                .post()
+                .post("/_lambda_")
                 .asString());
     }
 
@@ -64,6 +66,16 @@ class ReceiverFunctionTest {
                         .messages())
                 .singleElement()
                 .matches(message -> message.body().contains(id));
+    }
+
+    @Test
+    void aPlainRequestReachesItsResource() {
+        given().get("/health")
+                .then()
+                .statusCode(200)
+                .header("X-Correlation-Id", startsWith("req_"))
+                .body(is("ok"));
+        given().get("/orders/o").then().statusCode(401).header("WWW-Authenticate", "Bearer");
     }
 
     @Test

@@ -16,10 +16,10 @@ import dev.darban.core.telemetry.Log;
 import dev.darban.core.telemetry.Metric;
 import dev.darban.core.text.Ids;
 import java.time.InstantSource;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Function;
 
 /** Answers {@code /webhooks/{source}}. A 2xx means that the signature held and the delivery is stored and queued. */
 public final class Intake {
@@ -38,36 +38,51 @@ public final class Intake {
         this.clock = clock;
     }
 
+    public Response post(String sourceName, Request request) {
+        Decision decision = decide(sourceName, source -> verify(source, request));
+        return decision instanceof Verified verified ? accept(verified.source(), request) : logged(decision);
+    }
+
+    public Response get(String sourceName, Request request) {
+        return logged(decide(
+                sourceName,
+                source -> source.provider()
+                        .handshake()
+                        .map(handshake -> shakeHands(source, handshake, request))
+                        .orElseGet(() -> wrongMethod(source))));
+    }
+
+    public Response otherMethod(String sourceName) {
+        return logged(decide(sourceName, Intake::wrongMethod));
+    }
+
     /** A refusal may be final for its sender, so none is given on an old copy of the settings. */
-    public Response receive(String sourceName, Request request) {
+    private Decision decide(String sourceName, Function<Source, Decision> rule) {
+        Function<Sources, Decision> under = current -> current.named(sourceName)
+                .map(rule)
+                .orElseGet(() -> new Refused(Response.error(404, "no such source"), refusal("unknown_source"), true));
         Sources cached = sources.get();
-        Decision decision = judge(cached, sourceName, request);
+        Decision decision = under.apply(cached);
         if (decision instanceof Refused refused && refused.restsOnSettings()) {
             Sources fresh = sources.fresh();
-            decision = fresh.equals(cached) ? decision : judge(fresh, sourceName, request);
+            return fresh.equals(cached) ? decision : under.apply(fresh);
         }
-        if (decision instanceof Verified verified) {
-            return accept(verified.source(), request);
-        }
+        return decision;
+    }
+
+    private static Response logged(Decision decision) {
         Answered answered = (Answered) decision;
         String correlationId = "req_" + Ids.random();
         answered.line().correlated(correlationId).write();
         return answered.response().with(Response.CORRELATION_ID, correlationId);
     }
 
-    private Decision judge(Sources current, String sourceName, Request request) {
-        Source source = current.named(sourceName).orElse(null);
-        if (source == null) {
-            return new Refused(Response.error(404, "no such source"), refusal("unknown_source"), true);
-        }
-        Optional<Provider.Handshake> handshake = source.provider().handshake();
-        if (request.method().equals("GET") && handshake.isPresent()) {
-            return shakeHands(source, handshake.get(), request);
-        }
-        if (!request.method().equals("POST")) {
-            Response response = Response.wrongMethod(handshake.isPresent() ? "GET, POST" : "POST");
-            return new Refused(response, refusal("wrong_method", source), false);
-        }
+    private static Decision wrongMethod(Source source) {
+        String allowed = source.provider().handshake().isPresent() ? "GET, POST" : "POST";
+        return new Refused(Response.wrongMethod(allowed), refusal("wrong_method", source), false);
+    }
+
+    private Decision verify(Source source, Request request) {
         if (request.body().length > MAX_BODY_BYTES) {
             return new Refused(Response.error(413, "the body is over 4 MiB"), refusal("too_large", source), false);
         }
@@ -120,6 +135,7 @@ public final class Intake {
         } catch (RuntimeException e) {
             header.describe(Log.error("delivery.fault", e))
                     .with("next", "answering 503, so that the sender retries")
+                    .count(Metric.RECEIVER_FAULTS)
                     .write();
             return Response.unavailable().with(Response.CORRELATION_ID, header.id());
         }

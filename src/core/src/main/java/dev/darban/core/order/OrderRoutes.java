@@ -14,12 +14,13 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Answers the merchant's server at {@code /orders/{reference_id}}. */
 public final class OrderRoutes {
-    public static final String PATH = "/orders/";
+    private static final String PATH = "/orders/";
     private static final Pattern REFERENCE = Pattern.compile("[^\\p{Cc}\\uFFFD]{1,256}");
     private static final Pattern BEARER = Pattern.compile("(?i)^Bearer +");
 
@@ -36,20 +37,30 @@ public final class OrderRoutes {
         this.clock = clock;
     }
 
-    public Response answer(Request request) {
+    public Response put(Request request) {
+        return answer(request, reference -> register(request, reference, Registration.read(request.body())));
+    }
+
+    public Response get(Request request) {
+        return answer(request, reference -> show(200, request, find(request, reference)));
+    }
+
+    public Response delete(Request request) {
+        return answer(request, reference -> cancel(request, find(request, reference)));
+    }
+
+    public Response otherMethod(Request request) {
+        return answer(request, reference -> Response.wrongMethod("GET, PUT, DELETE"));
+    }
+
+    private Response answer(Request request, Function<String, Response> byReference) {
         if (!isAuthorised(request, settings.get()) && !isAuthorised(request, settings.fresh())) {
             Log.warning("request.refused").with("reason", "wrong_orders_token").write();
             return Response.error(401, "send DARBAN_ORDERS_TOKEN as a bearer token")
                     .with("WWW-Authenticate", "Bearer");
         }
         try {
-            String reference = reference(request);
-            return switch (request.method()) {
-                case "PUT" -> register(request, reference, Registration.read(request.body()));
-                case "GET" -> show(200, request, find(request, reference));
-                case "DELETE" -> cancel(request, find(request, reference));
-                default -> Response.wrongMethod("GET, PUT, DELETE");
-            };
+            return byReference.apply(reference(request));
         } catch (Rejection rejection) {
             return rejection.response();
         }

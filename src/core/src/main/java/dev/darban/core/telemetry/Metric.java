@@ -6,6 +6,7 @@ public enum Metric {
     SETTINGS_FAILURES("SettingsFailures", "Count"),
     FAILED_ATTEMPTS("FailedAttempts", "Count"),
     DEAD_LETTERS("DeadLetters", "Count"),
+    RECEIVER_FAULTS("ReceiverFaults", "Count"),
     WORKER_FAULTS("WorkerFaults", "Count"),
     ORDERS_TO_REVIEW("OrdersToReview", "Count"),
     UNWANTED_ORDER_EVENTS("UnwantedOrderEvents", "Count"),

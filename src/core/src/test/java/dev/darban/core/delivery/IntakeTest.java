@@ -3,6 +3,7 @@ package dev.darban.core.delivery;
 import static dev.darban.core.Rig.SECRET;
 import static dev.darban.core.Rig.bytes;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.darban.core.Logs;
@@ -23,13 +24,14 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import software.amazon.awssdk.core.exception.SdkException;
 
 class IntakeTest {
     private static final byte[] BODY = bytes("{'event_id':'e1','type':'payout.completed','kind':'payout'}");
     private final Rig rig = new Rig();
 
     private int status(String source, Map<String, String> headers, byte[] body) {
-        return rig.request("POST", "/webhooks/" + source, headers, body).status();
+        return rig.post(source, headers, body).status();
     }
 
     private int signedAt(String source, long secondsAhead, String secret) {
@@ -118,7 +120,7 @@ class IntakeTest {
         rig.settingsAreDown = true;
         rig.advance(Duration.ofMinutes(2));
         assertThat(signedAt("flux", 0, SECRET)).isEqualTo(204);
-        assertThat(signedAt("flux", 0, "perhaps the new one")).isEqualTo(503);
+        assertThatThrownBy(() -> signedAt("flux", 0, "perhaps the new one")).isInstanceOf(SdkException.class);
     }
 
     @Test
@@ -148,31 +150,19 @@ class IntakeTest {
     })
     void theHandshakeNeedsOnlyItsToken(String mode, String token, int status) {
         rig.set("SOURCES_META_SECRET", "", "SOURCES_META_VERIFY_TOKEN", "a+b c");
-        Response answer = rig.request(
-                "GET",
-                "/webhooks/meta?hub.mode=" + mode + "&hub.challenge=%3Cb%3E&hub.verify_token=" + token,
-                Map.of(),
-                new byte[0]);
+        Response answer = rig.receiver
+                .intake()
+                .get(
+                        "meta",
+                        Rig.request(
+                                "/webhooks/meta?hub.mode=" + mode + "&hub.challenge=%3Cb%3E&hub.verify_token=" + token,
+                                Map.of(),
+                                new byte[0]));
         assertThat(answer.status()).isEqualTo(status);
         assertThat(answer.body()).isEqualTo(status == 200 ? "<b>" : "Forbidden");
         assertThat(answer.headers())
                 .containsEntry("X-Content-Type-Options", "nosniff")
                 .containsEntry("Content-Type", "text/plain; charset=utf-8");
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "POST,/webhooks/nobody,404",
-        "GET,/webhooks/flux,405",
-        "PUT,/webhooks/meta,405",
-        "GET,/health,200",
-        "POST,/health,405",
-        "GET,/,404"
-    })
-    void otherRequestsGetTheirStatusAndACorrelationId(String method, String path, int status) {
-        Response answer = rig.request(method, path, Map.of(), BODY);
-        assertThat(answer.status()).isEqualTo(status);
-        assertThat(answer.headers()).containsKey("X-Correlation-Id");
     }
 
     @Test

@@ -70,13 +70,17 @@ class OrderRoutesTest {
 
     @Test
     void withoutTheTokenNobodyGetsIn() {
-        assertThat(rig.request("GET", "/orders/o", Map.of("Authorization", "Bearer guess"), new byte[0])
+        assertThat(rig.receiver
+                        .orders()
+                        .get(Rig.request("/orders/o", Map.of("Authorization", "Bearer guess"), new byte[0]))
                         .status())
                 .isEqualTo(401);
         rig.set("ORDERS_TOKEN", "");
         rig.advance(Duration.ofMinutes(2));
         assertThat(shop.register("o", "s").status()).isEqualTo(401);
-        assertThat(rig.request("GET", "/orders/o", Map.of("Authorization", "Bearer "), new byte[0])
+        assertThat(rig.receiver
+                        .orders()
+                        .get(Rig.request("/orders/o", Map.of("Authorization", "Bearer "), new byte[0]))
                         .status())
                 .isEqualTo(401);
     }
@@ -108,11 +112,7 @@ class OrderRoutesTest {
         Response answer = shop.poll("o");
         assertThat(answer.body()).isEqualTo("{\"status\":\"pending\"}");
         assertThat(answer.headers()).containsEntry("Access-Control-Allow-Origin", "*");
-        assertThat(rig.request(
-                                "GET",
-                                "/order-status/" + OrderBook.hash("coinland", "o") + "0".repeat(32),
-                                Map.of(),
-                                new byte[0])
+        assertThat(rig.poll("/order-status/" + OrderBook.hash("coinland", "o") + "0".repeat(32))
                         .status())
                 .isEqualTo(404);
     }

@@ -2,21 +2,27 @@ package dev.darban.core.order;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.darban.core.Rig;
+import dev.darban.core.http.Request;
 import dev.darban.core.http.Response;
 import dev.darban.core.text.Ids;
 import dev.darban.core.text.Json;
-import java.net.URI;
 import java.util.List;
 import java.util.Map;
 
 /** A merchant and Coinland, as an order's tests see them. */
 record Shop(Rig rig) {
     Response call(String method, String reference, String json) {
-        return rig.request(
-                method,
+        Request request = Rig.request(
                 "/orders/" + reference,
                 Map.of("Authorization", "Bearer " + Rig.TOKEN, "Host", "shop"),
                 Rig.bytes(json));
+        OrderRoutes routes = rig.receiver.orders();
+        return switch (method) {
+            case "PUT" -> routes.put(request);
+            case "GET" -> routes.get(request);
+            case "DELETE" -> routes.delete(request);
+            default -> throw new IllegalArgumentException(method);
+        };
     }
 
     Response register(String reference, String session) {
@@ -32,8 +38,7 @@ record Shop(Rig rig) {
     }
 
     Response poll(String reference) {
-        return rig.request(
-                "GET", URI.create(order(reference).path("status_url").asText()).getPath(), Map.of(), new byte[0]);
+        return rig.poll(order(reference).path("status_url").asText());
     }
 
     void opens(String reference, String session) {

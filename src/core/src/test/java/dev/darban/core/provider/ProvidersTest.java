@@ -85,11 +85,7 @@ class ProvidersTest {
         Mac mac = Mac.getInstance("HmacSHA256");
         mac.init(new SecretKeySpec(SECRET.getBytes(UTF_8), "HmacSHA256"));
         String signature = HexFormat.of().formatHex(mac.doFinal(bytes(signed.replace("N", time))));
-        assertThat(rig.request(
-                                "POST",
-                                "/webhooks/x",
-                                pairs(headers.replace("N", time).replaceAll("S$", signature)),
-                                bytes("{}"))
+        assertThat(rig.post("x", pairs(headers.replace("N", time).replaceAll("S$", signature)), bytes("{}"))
                         .status())
                 .isLessThan(300);
     }
@@ -101,16 +97,11 @@ class ProvidersTest {
         for (int pending = 1; pending <= 2; pending++) {
             String body = "{\"id\":\"evt_1\",\"type\":\"charge.succeeded\",\"pending_webhooks\":" + pending + "}";
             String signature = com.stripe.net.Webhook.Util.computeHmacSha256(SECRET, time + "." + body);
-            assertThat(rig.request(
-                                    "POST",
-                                    "/webhooks/x",
-                                    Map.of("Stripe-Signature", "t=" + time + ",v1=00,v0=" + signature),
-                                    bytes(body))
+            assertThat(rig.post("x", Map.of("Stripe-Signature", "t=" + time + ",v1=00,v0=" + signature), bytes(body))
                             .status())
                     .isEqualTo(400);
-            assertThat(rig.request(
-                                    "POST",
-                                    "/webhooks/x",
+            assertThat(rig.post(
+                                    "x",
                                     Map.of("Stripe-Signature", "t=" + time + ",v1=00,v1=" + signature + ",v0=00"),
                                     bytes(body))
                             .status())
@@ -125,9 +116,8 @@ class ProvidersTest {
         add("standard");
         long time = rig.now().getEpochSecond();
         String body = "{\"type\":\"user.created\",\"name\":\"سارا\"}";
-        rig.request(
-                "POST",
-                "/webhooks/x",
+        rig.post(
+                "x",
                 Map.of(
                         "webhook-id",
                         "m",
@@ -177,8 +167,7 @@ class ProvidersTest {
     void slacksChallengeIsAnsweredOnlyWhenItIsSigned() {
         add("slack");
         String body = "{'type':'url_verification','challenge':'abc'}";
-        assertThat(rig.request("POST", "/webhooks/x", Map.of(), bytes(body)).body())
-                .doesNotContain("abc");
+        assertThat(rig.post("x", Map.of(), bytes(body)).body()).doesNotContain("abc");
         assertThat(rig.post("x", body).body()).isEqualTo("abc");
         assertThat(rig.items()).isEmpty();
     }
@@ -191,12 +180,9 @@ class ProvidersTest {
     void settingsAloneDescribeAKnownScheme(String model, String settings) {
         describe(settings);
         byte[] body = bytes("{'event_id':'e'}");
-        Function<Integer, Integer> status = age -> rig.request(
-                        "POST",
-                        "/webhooks/x",
-                        rig.sign(model, "id", body, rig.now().minusSeconds(age), SECRET),
-                        body)
-                .status();
+        Function<Integer, Integer> status =
+                age -> rig.post("x", rig.sign(model, "id", body, rig.now().minusSeconds(age), SECRET), body)
+                        .status();
         assertThat(Stream.of(0, 1, 301).map(status)).containsExactly(200, 200, 401);
         assertThat(rig.drain()).hasSize(1);
     }

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
@@ -23,7 +24,8 @@ public final class Benchmark {
     public static void main(String[] arguments) throws Exception {
         for (String part : arguments[0].split(" ", -1)) {
             switch (part) {
-                case "receiver" -> new ReceiverRace().run();
+                case "receiver" -> new ReceiverRace(Duration.ofMillis(5)).run();
+                case "no-delay" -> new ReceiverRace(Duration.ZERO).run();
                 case "pipeline" -> Pipeline.run();
                 case "orders" -> Pipeline.reconcile(Integer.getInteger("orders", 100_000));
                 case "cost" -> Usage.run();

@@ -117,8 +117,8 @@ final class Pipeline {
                 stack.world.open(reference);
                 byte[] body = Json.bytes(
                         Json.object().put("currency", "USDT").put("total", 25).put("session_id", reference));
-                assertThat(receiver.answer(new Request(
-                                        "PUT",
+                assertThat(receiver.orders()
+                                .put(new Request(
                                         "/orders/" + reference,
                                         "",
                                         new Headers(Map.of("Authorization", "Bearer token")),

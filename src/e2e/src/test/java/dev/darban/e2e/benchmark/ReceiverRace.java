@@ -34,13 +34,20 @@ final class ReceiverRace {
     private static final int ROUNDS = Integer.getInteger("rounds", 5);
     private static final String SMALL = carrying("\"" + "x".repeat(26) + "\"");
     private static final int COLD_STARTS = 7;
-    private static final int REQUESTS = 3000;
+    private static final int REQUESTS = 1000;
     private static final List<String> NODE = List.of(
             Shell.onPath("node").orElseThrow().toString(),
             Built.CHECKOUT.resolve("src/e2e/target/receiver.min.js").toString());
 
-    private final InstantAws aws = new InstantAws();
+    private final Duration delay;
+    private final StubAws aws;
     private final List<String> darban = Tls.trusting(Built.command("receiver"));
+
+    /** @param delay how long AWS takes to answer each call */
+    ReceiverRace(Duration delay) {
+        this.delay = delay;
+        this.aws = new StubAws(delay);
+    }
 
     void run() throws InterruptedException {
         round(darban);
@@ -51,7 +58,7 @@ final class ReceiverRace {
             darbanRounds.add(round(darban));
         }
 
-        row("", "Node.js", "Darban", "Ratio");
+        row("AWS " + delay.toMillis() + " ms away", "Node.js", "Darban", "Ratio");
         for (String figure : nodeRounds.get(0).keySet()) {
             double theirs = median(nodeRounds.stream().mapToDouble(round -> round.get(figure)));
             double ours = median(darbanRounds.stream().mapToDouble(round -> round.get(figure)));
@@ -92,12 +99,12 @@ final class ReceiverRace {
             figures.put("Peak memory, MB", Benchmark.peakMegabytes(instance.process()));
             figures.put(
                     "Warm median, 100 KB of short messages, ms",
-                    latencies(instance, 300, carrying(Benchmark.batch(600, 100_000, 2)))
+                    latencies(instance, 100, carrying(Benchmark.batch(600, 100_000, 2)))
                                     .getValueAtPercentile(50)
                             / 1e6);
             figures.put(
                     "Warm median, 100 KB of Persian prose, ms",
-                    latencies(instance, 300, carrying(Benchmark.batch(30, 100_000, 3)))
+                    latencies(instance, 100, carrying(Benchmark.batch(30, 100_000, 3)))
                                     .getValueAtPercentile(50)
                             / 1e6);
         }
@@ -128,11 +135,13 @@ final class ReceiverRace {
     }
 
     private long acknowledge(Instance instance, Buffer event) throws InterruptedException {
+        int puts = aws.puts();
         int sends = aws.sends();
         long start = System.nanoTime();
         Buffer answer = instance.invoke(event).orElseThrow();
         long nanos = System.nanoTime() - start;
         assertThat(answer.toJsonObject().getInteger("statusCode")).isEqualTo(200);
+        assertThat(aws.puts()).isGreaterThan(puts);
         assertThat(aws.sends()).isEqualTo(sends + 1);
         return nanos;
     }

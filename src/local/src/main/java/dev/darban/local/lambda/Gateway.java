@@ -1,11 +1,14 @@
 package dev.darban.local.lambda;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.darban.local.Loopback;
 import io.vertx.core.Handler;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.json.JsonObject;
+import java.util.Base64;
 
 /** Stands in for API Gateway: turns each request into an invocation, within AWS's size limits. */
 public record Gateway(LocalFunction function) implements Handler<HttpServerRequest> {
@@ -39,7 +42,12 @@ public record Gateway(LocalFunction function) implements Handler<HttpServerReque
         answer.getJsonObject("headers", JsonObject.of())
                 .forEach(header ->
                         response.putHeader(header.getKey(), header.getValue().toString()));
-        response.setStatusCode(answer.getInteger("statusCode")).end(answer.getString("body", ""));
+        String body = requireNonNullElse(answer.getString("body"), "");
+        response.setStatusCode(answer.getInteger("statusCode"))
+                .end(
+                        answer.getBoolean("isBase64Encoded", false)
+                                ? Buffer.buffer(Base64.getDecoder().decode(body))
+                                : Buffer.buffer(body));
     }
 
     private static JsonObject failure(int status, String message) {

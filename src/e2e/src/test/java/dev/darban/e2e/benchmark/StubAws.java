@@ -2,6 +2,7 @@ package dev.darban.e2e.benchmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.darban.core.concurrent.Parallel;
 import dev.darban.e2e.harness.Tls;
 import dev.darban.local.Loopback;
 import io.vertx.core.buffer.Buffer;
@@ -10,11 +11,21 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.json.JsonObject;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.time.Duration;
 import java.util.HexFormat;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Answers DynamoDB, SQS and Secrets Manager at once, over TLS, and stores nothing. */
-final class InstantAws {
+/** Answers DynamoDB, SQS and Secrets Manager after a fixed delay, over TLS, and stores nothing. */
+final class StubAws {
+    /** Vert.x's own timers are rounded up to the next millisecond. */
+    private static final ScheduledExecutorService TIMER =
+            Executors.newSingleThreadScheduledExecutor(Parallel.daemons("stub-timer"));
+
+    private final Duration delay;
+    private final AtomicInteger puts = new AtomicInteger();
     private final AtomicInteger sends = new AtomicInteger();
     private final HttpServer server = Loopback.VERTX
             .createHttpServer(Tls.serverOptions())
@@ -24,8 +35,16 @@ final class InstantAws {
             .toCompletableFuture()
             .join();
 
+    StubAws(Duration delay) {
+        this.delay = delay;
+    }
+
     String url() {
         return "https://" + Loopback.HOST + ":" + server.actualPort();
+    }
+
+    int puts() {
+        return puts.get();
     }
 
     int sends() {
@@ -35,6 +54,10 @@ final class InstantAws {
     private void answer(HttpServerRequest request, Buffer body) {
         JsonObject answer =
                 switch (request.getHeader("X-Amz-Target")) {
+                    case "DynamoDB_20120810.PutItem" -> {
+                        puts.incrementAndGet();
+                        yield JsonObject.of();
+                    }
                     case "AmazonSQS.SendMessage" ->
                         JsonObject.of(
                                 "MessageId",
@@ -47,9 +70,14 @@ final class InstantAws {
                     case "secretsmanager.GetSecretValue" -> JsonObject.of("SecretString", "{}");
                     default -> JsonObject.of();
                 };
-        request.response()
+        Runnable respond = () -> request.response()
                 .putHeader("Content-Type", "application/x-amz-json-1.0")
                 .end(answer.toBuffer());
+        if (delay.isZero()) {
+            respond.run();
+        } else {
+            var unused = TIMER.schedule(respond, delay.toNanos(), TimeUnit.NANOSECONDS);
+        }
     }
 
     private static String md5(String text) {
