@@ -28,10 +28,18 @@ Parameters:
     AllowedValues: [7, 14, 30, 60, 90, 180, 365]
   WorkerConcurrency:
     Type: Number
-    Default: 5
+    Default: 3
     MinValue: 2
     MaxValue: 1000
-    Description: The most workers that run at once. A new account allows ten functions in all.
+    Description: >-
+      The most workers that take new events at once. Payments have two more, and the schedule one. A new account allows
+      ten functions in all.
+  BacklogConcurrency:
+    Type: Number
+    Default: 2
+    MinValue: 2
+    MaxValue: 1000
+    Description: The most workers that drain destinations' waiting lists at once. More lists than that take turns.
   RequestsPerSecond:
     Type: Number
     Default: 1000
@@ -53,6 +61,8 @@ Globals:
       Variables:
         DARBAN_TABLE: !Ref Table
         DARBAN_QUEUE_URL: !Ref Queue
+        DARBAN_PRIORITY_QUEUE_URL: !Ref PriorityQueue
+        DARBAN_BACKLOG_QUEUE_URL: !Ref BacklogQueue
         DARBAN_RETENTION: !Sub "${RetentionDays}d"
 
 Resources:
@@ -75,6 +85,8 @@ Resources:
 
   Receiver:
     Type: AWS::Serverless::Function
+    # An upgrade replaces the worker first, so that it can read whatever the receiver stores.
+    DependsOn: Worker
     Properties:
       CodeUri: src/receiver/target/function.zip
       MemorySize: 512
@@ -101,6 +113,9 @@ Resources:
       CodeUri: src/worker/target/function.zip
       MemorySize: 1024
       Timeout: 60
+      # The worker sends to its own queues, and Lambda's loop count spreads through a batch. docs/architecture.md says
+      # what bounds those sends.
+      RecursiveLoop: Allow
       Role: !GetAtt WorkerRole.Arn
       LoggingConfig: {LogGroup: !Ref WorkerLog}
       Environment:
@@ -116,6 +131,20 @@ Resources:
             BatchSize: 10
             FunctionResponseTypes: [ReportBatchItemFailures]
             ScalingConfig: {MaximumConcurrency: !Ref WorkerConcurrency}
+        Payments:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt PriorityQueue.Arn
+            BatchSize: 10
+            FunctionResponseTypes: [ReportBatchItemFailures]
+            ScalingConfig: {MaximumConcurrency: 2}
+        Backlogs:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt BacklogQueue.Arn
+            BatchSize: 10
+            FunctionResponseTypes: [ReportBatchItemFailures]
+            ScalingConfig: {MaximumConcurrency: !Ref BacklogConcurrency}
         Tick:
           Type: Schedule
           Properties:
@@ -168,6 +197,25 @@ Resources:
         deadLetterTargetArn: !GetAtt DeadLetterQueue.Arn
         maxReceiveCount: 60
 
+  # Payments and order checks, which must not wait behind a flood of other work.
+  PriorityQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      SqsManagedSseEnabled: true
+      MessageRetentionPeriod: 345600
+      VisibilityTimeout: 360
+      RedrivePolicy:
+        deadLetterTargetArn: !GetAtt DeadLetterQueue.Arn
+        maxReceiveCount: 60
+
+  # Its messages only ask for a waiting list to be drained. The schedule sends them again, so none is worth keeping.
+  BacklogQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      SqsManagedSseEnabled: true
+      MessageRetentionPeriod: 86400
+      VisibilityTimeout: 360
+
   DeadLetterQueue:
     Type: AWS::SQS::Queue
     Properties:
@@ -219,7 +267,10 @@ Resources:
                 Resource: [!GetAtt Table.Arn]
                 Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": [pce_*, ord_*, chk_*, warm_up]}}
               - Effect: Allow
-                Action: ["sqs:SendMessage", "sqs:GetQueueAttributes"]
+                Action: ["sqs:SendMessage"]
+                Resource: [!GetAtt Queue.Arn, !GetAtt PriorityQueue.Arn]
+              - Effect: Allow
+                Action: ["sqs:GetQueueAttributes"]
                 Resource: [!GetAtt Queue.Arn]
 
   WorkerRole:
@@ -245,16 +296,21 @@ Resources:
               - Effect: Allow
                 Action: ["dynamodb:DeleteItem"]
                 Resource: [!GetAtt Table.Arn]
-                Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": [pce_*]}}
+                Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": [pce_*, wai_*]}}
               - Effect: Allow
                 Action: ["dynamodb:Query"]
                 Resource: [!Sub "${Table.Arn}/index/lanes"]
               - Effect: Allow
                 Action: ["sqs:ReceiveMessage", "sqs:DeleteMessage", "sqs:GetQueueAttributes", "sqs:ChangeMessageVisibility"]
-                Resource: [!GetAtt Queue.Arn]
+                Resource: [!GetAtt Queue.Arn, !GetAtt PriorityQueue.Arn, !GetAtt BacklogQueue.Arn]
               - Effect: Allow
                 Action: ["sqs:SendMessage"]
-                Resource: [!GetAtt Queue.Arn, !GetAtt DeadLetterQueue.Arn, !GetAtt OutputQueue.Arn]
+                Resource:
+                  - !GetAtt Queue.Arn
+                  - !GetAtt PriorityQueue.Arn
+                  - !GetAtt BacklogQueue.Arn
+                  - !GetAtt DeadLetterQueue.Arn
+                  - !GetAtt OutputQueue.Arn
               - !If
                 - HasDestinationQueues
                 - {Effect: Allow, Action: ["sqs:SendMessage"], Resource: !Ref DestinationQueueArns}
@@ -288,7 +344,7 @@ Resources:
     Properties:
       AlarmDescription: >-
         Work has died. Run `darban events --state dead` and `darban show ID`, mend the cause, then run `darban
-        replay --state dead`.
+        replay --state dead`. `darban discard ID` ends what can never succeed.
       AlarmActions: [!Ref AlarmTopic]
       Namespace: AWS/SQS
       MetricName: ApproximateNumberOfMessagesVisible
@@ -366,6 +422,41 @@ Resources:
       EvaluationPeriods: 1
       ComparisonOperator: GreaterThanOrEqualToThreshold
       Threshold: 3600
+      TreatMissingData: notBreaching
+
+  FailingDestinationAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: >-
+        A destination has been failing for 15 minutes, or is gone from the settings, and events wait for it. They die
+        when their retries run out. `darban destinations` names it and its error.
+      AlarmActions: [!Ref AlarmTopic]
+      Namespace: Darban
+      MetricName: FailingDestinations
+      Dimensions: [{Name: FunctionName, Value: !Ref Worker}]
+      Statistic: Maximum
+      Period: 60
+      EvaluationPeriods: 15
+      DatapointsToAlarm: 13
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 1
+      TreatMissingData: notBreaching
+
+  LongPauseAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: >-
+        A destination has been paused for six hours. Its events wait, and none dies. `darban destinations` names it, and
+        `darban resume NAME` sends them.
+      AlarmActions: [!Ref AlarmTopic]
+      Namespace: Darban
+      MetricName: LongestPause
+      Dimensions: [{Name: FunctionName, Value: !Ref Worker}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 21600
       TreatMissingData: notBreaching
 
   WorkerErrorsAlarm:
@@ -522,7 +613,7 @@ Resources:
     Properties:
       AlarmDescription: >-
         An event has waited a day in the output queue, which drops it after 14. Read the queue, or deploy with
-        DestinationUrl and run `darban replay --state done`.
+        DestinationUrl and run `darban replay --destination output --to app`.
       AlarmActions: [!Ref AlarmTopic]
       Namespace: AWS/SQS
       MetricName: ApproximateAgeOfOldestMessage
@@ -553,6 +644,7 @@ Resources:
           {"type": "metric", "width": 8, "height": 6, "properties": {
             "title": "Messages waiting", "region": "${AWS::Region}", "stat": "Maximum", "period": 60, "metrics": [
               ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${Queue.QueueName}"],
+              ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${PriorityQueue.QueueName}"],
               ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${DeadLetterQueue.QueueName}"],
               ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${OutputQueue.QueueName}"]]}},
           {"type": "metric", "width": 8, "height": 6, "properties": {
@@ -579,6 +671,8 @@ Outputs:
   DestinationUrl: {Condition: HasDestinationUrl, Value: !Ref DestinationUrl}
   OutputQueueUrl: {Value: !Ref OutputQueue}
   QueueUrl: {Value: !Ref Queue}
+  PriorityQueueUrl: {Value: !Ref PriorityQueue}
+  BacklogQueueUrl: {Value: !Ref BacklogQueue}
   DeadLetterQueueUrl: {Value: !Ref DeadLetterQueue}
   TableName: {Value: !Ref Table}
   ReceiverSecret: {Value: !Ref ReceiverSecret}

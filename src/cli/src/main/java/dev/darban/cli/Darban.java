@@ -3,7 +3,11 @@ package dev.darban.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.darban.cli.console.ConsoleCommand;
+import dev.darban.cli.destinations.DestinationsCommand;
+import dev.darban.cli.destinations.PauseCommand;
+import dev.darban.cli.destinations.ResumeCommand;
 import dev.darban.cli.dev.DevCommand;
+import dev.darban.cli.events.DiscardCommand;
 import dev.darban.cli.events.EventsCommand;
 import dev.darban.cli.events.ReplayCommand;
 import dev.darban.cli.events.ShowCommand;
@@ -38,6 +42,10 @@ import picocli.CommandLine.ScopeType;
             EventsCommand.class,
             ShowCommand.class,
             ReplayCommand.class,
+            DiscardCommand.class,
+            DestinationsCommand.class,
+            PauseCommand.class,
+            ResumeCommand.class,
             ConsoleCommand.class,
             SecretsCommand.class,
             CheckCommand.class,

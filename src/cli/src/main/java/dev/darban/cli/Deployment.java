@@ -2,12 +2,13 @@ package dev.darban.cli;
 
 import dev.darban.core.Operator;
 import dev.darban.core.Settings;
+import dev.darban.core.concurrent.Timer;
 import dev.darban.core.destination.DestinationSettings;
 import dev.darban.core.provider.Source;
 import dev.darban.core.settings.LambdaFunction;
 import dev.darban.core.settings.SettingsSecret;
 import dev.darban.local.aws.Endpoints;
-import java.time.InstantSource;
+import dev.darban.local.aws.Provisioned;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -30,9 +31,29 @@ public record Deployment(
     public static final String API_URL = "ApiUrl";
     public static final String TABLE = "TableName";
     public static final String QUEUE_URL = "QueueUrl";
+    public static final String PRIORITY_QUEUE_URL = "PriorityQueueUrl";
+    public static final String BACKLOG_QUEUE_URL = "BacklogQueueUrl";
+
+    /** Only {@code darban dev} has these two: the destination that prints events while no other is set. */
+    public static final String TERMINAL_SECRET = "TerminalSecret";
+
+    public static final String TERMINAL_URL = "TerminalUrl";
+
     public static final String RECEIVER_SECRET = "ReceiverSecret";
     public static final String WORKER_SECRET = "WorkerSecret";
     public static final String SANDBOX_URL = "SandboxUrl";
+
+    public static Map<String, String> outputsOf(Provisioned provisioned) {
+        return Map.of(
+                TABLE,
+                provisioned.table(),
+                QUEUE_URL,
+                provisioned.queueUrl(),
+                PRIORITY_QUEUE_URL,
+                provisioned.priorityQueueUrl(),
+                BACKLOG_QUEUE_URL,
+                provisioned.backlogQueueUrl());
+    }
 
     public static Deployment at(Endpoints endpoints, Map<String, String> outputs) {
         return new Deployment(
@@ -60,12 +81,22 @@ public record Deployment(
                 secretsManager.get(), output(function == LambdaFunction.RECEIVER ? RECEIVER_SECRET : WORKER_SECRET));
     }
 
-    /** The settings of a function whose secret holds these values. */
-    public Settings settingsWith(Map<String, String> secretValues) {
-        Map<String, String> all = new HashMap<>(Map.of(
+    /** What the template gives both functions. */
+    public Map<String, String> resources() {
+        return Map.of(
                 "DARBAN_TABLE", output(TABLE),
                 "DARBAN_QUEUE_URL", output(QUEUE_URL),
-                "DARBAN_LOCAL", Boolean.toString(isDev())));
+                "DARBAN_PRIORITY_QUEUE_URL", outputs.getOrDefault(PRIORITY_QUEUE_URL, ""),
+                "DARBAN_BACKLOG_QUEUE_URL", outputs.getOrDefault(BACKLOG_QUEUE_URL, ""));
+    }
+
+    /** The settings of a function whose secret holds these values. */
+    public Settings settingsWith(Map<String, String> secretValues) {
+        Map<String, String> all = new HashMap<>(resources());
+        all.put("DARBAN_LOCAL", Boolean.toString(isDev()));
+        optionalOutput(TERMINAL_URL).ifPresent(url -> all.put(DestinationSettings.setting("terminal", "URL"), url));
+        optionalOutput(TERMINAL_SECRET)
+                .ifPresent(secret -> all.put(DestinationSettings.setting("terminal", "SECRET"), secret));
         optionalOutput("DestinationUrl")
                 .ifPresentOrElse(
                         url -> all.put(DestinationSettings.setting("app", "URL"), url),
@@ -90,8 +121,16 @@ public record Deployment(
                         + Source.setting(name, "PROVIDER") + " adds one"));
     }
 
-    /** Needs no access to the secrets. */
     public Operator operator() {
-        return Operator.of(dynamoDb.get(), sqs.get(), settingsWith(Map.of()), InstantSource.system());
+        return Operator.of(
+                dynamoDb.get(), sqs.get(), settingsWith(Map.of()), () -> settings(LambdaFunction.WORKER), Timer.SYSTEM);
+    }
+
+    /** The functions of an earlier release would refuse what this one writes. */
+    public Operator operatorForChanges() {
+        if (optionalOutput(BACKLOG_QUEUE_URL).isEmpty()) {
+            throw Failure.no("the stack runs an earlier release of Darban; upgrade it, or use that release's command");
+        }
+        return operator();
     }
 }

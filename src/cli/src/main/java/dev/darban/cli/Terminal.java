@@ -1,6 +1,11 @@
 package dev.darban.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
 import java.io.Console;
+import java.io.IOException;
+import java.io.InputStreamReader;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
@@ -50,6 +55,15 @@ public final class Terminal {
                 .setUpdateIntervalMillis(200)
                 .setStyle(ProgressBarStyle.ASCII);
         return (console().isEmpty() ? bar.setConsumer(new DelegatingProgressBarConsumer(line -> {}, 80)) : bar).build();
+    }
+
+    /** Ends the command unless the answer on standard input is yes. */
+    public void confirm(String question) throws IOException {
+        note(question + " [y/N]");
+        String answer = new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine();
+        if (answer == null || !answer.strip().matches("(?i)y(es)?")) {
+            throw Failure.no("nothing was changed" + (answer == null ? "; in a script, give --yes" : ""));
+        }
     }
 
     public synchronized void lines(String text) {

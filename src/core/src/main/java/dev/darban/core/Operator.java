@@ -1,23 +1,50 @@
 package dev.darban.core;
 
+import dev.darban.core.backlog.DestinationControl;
+import dev.darban.core.concurrent.Timer;
+import dev.darban.core.destination.DestinationStates;
 import dev.darban.core.order.OrderBook;
 import dev.darban.core.queue.DeadLetters;
-import dev.darban.core.runner.Replay;
+import dev.darban.core.replay.Discard;
+import dev.darban.core.replay.Replay;
 import dev.darban.core.search.Search;
 import dev.darban.core.table.Table;
-import java.time.InstantSource;
+import java.util.function.Supplier;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.sqs.SqsClient;
 
 /** Wires what an operator's commands and the console do to a deployment. */
-public record Operator(Search search, Replay replay, DeadLetters deadLetters, OrderBook orders, Table table) {
-    public static Operator of(DynamoDbClient dynamoDb, SqsClient sqs, Settings settings, InstantSource clock) {
-        Storage storage = Storage.of(dynamoDb, sqs, () -> settings, clock);
+public record Operator(
+        Search search,
+        Replay replay,
+        Discard discard,
+        DestinationControl destinations,
+        DeadLetters deadLetters,
+        OrderBook orders,
+        Table table) {
+
+    /** @param workerSettings asked only by what concerns destinations, so that the rest needs no access to a secret */
+    public static Operator of(
+            DynamoDbClient dynamoDb,
+            SqsClient sqs,
+            Settings resources,
+            Supplier<Settings> workerSettings,
+            Timer timer) {
+        Storage storage = Storage.of(dynamoDb, sqs, () -> resources, timer);
+        Table table = storage.table();
+        DestinationStates states = new DestinationStates(table, timer);
         return new Operator(
-                new Search(storage.table(), storage.jobs(), clock),
-                new Replay(storage.jobs(), storage.queue(), clock),
+                new Search(table, storage.jobs(), timer),
+                new Replay(table, storage.jobs(), storage.queue(), states, timer),
+                new Discard(table, storage.jobs(), storage.queue(), timer),
+                new DestinationControl(
+                        table,
+                        storage.queue(),
+                        states,
+                        () -> workerSettings.get().destinations(),
+                        timer),
                 new DeadLetters(storage.jobs(), storage.queue(), sqs),
                 storage.orders(),
-                storage.table());
+                table);
     }
 }

@@ -43,13 +43,14 @@ public record Settings(
         Values values = new Values(raw);
         values.text("SECRET_ID");
         Sources sources = Sources.read(values.under("SOURCES"));
+        RetryPolicy retry = RetryPolicy.DEFAULT.overriddenBy(values);
         Settings settings = new Settings(
                 TableSettings.read(values),
                 QueueSettings.read(values),
                 sources,
-                DestinationSettings.readAll(values.under("DESTINATIONS")),
+                DestinationSettings.readAll(values.under("DESTINATIONS"), retry),
                 OrderSettings.read(values.under("ORDERS"), sources),
-                RetryPolicy.DEFAULT.overriddenBy(values),
+                retry,
                 values.unread());
         values.throwProblems();
         return settings;

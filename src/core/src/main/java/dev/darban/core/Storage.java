@@ -15,7 +15,7 @@ public record Storage(Table table, Blobs blobs, Jobs jobs, WorkQueue queue, Orde
     public static Storage of(DynamoDbClient dynamoDb, SqsClient sqs, Supplier<Settings> settings, InstantSource clock) {
         Table table = new Table(dynamoDb, () -> settings.get().table());
         Blobs blobs = new Blobs(table, clock);
-        WorkQueue queue = new WorkQueue(sqs, () -> settings.get().queue().url());
+        WorkQueue queue = new WorkQueue(sqs, () -> settings.get().queue());
         return new Storage(table, blobs, new Jobs(table, blobs), queue, new OrderBook(table, blobs, clock));
     }
 }

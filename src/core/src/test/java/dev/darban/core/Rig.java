@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.github.tomakehurst.wiremock.client.WireMock;
+import dev.darban.core.backlog.DestinationControl;
+import dev.darban.core.concurrent.Timer;
 import dev.darban.core.http.Headers;
 import dev.darban.core.http.Request;
 import dev.darban.core.http.Response;
@@ -12,9 +15,12 @@ import dev.darban.core.job.JobState;
 import dev.darban.core.job.JobSummary;
 import dev.darban.core.provider.Provider;
 import dev.darban.core.queue.ReceivedMessage;
+import dev.darban.core.replay.Effect;
+import dev.darban.core.replay.Replay;
 import dev.darban.core.settings.LiveSettings;
 import dev.darban.core.settings.Secret;
 import dev.darban.core.text.Ids;
+import dev.darban.core.text.Instants;
 import dev.darban.core.text.Json;
 import dev.darban.local.Template;
 import dev.darban.local.aws.LocalAws;
@@ -24,9 +30,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import software.amazon.awssdk.core.exception.SdkException;
@@ -58,6 +66,20 @@ public final class Rig {
     private final Worker worker;
     private volatile Instant now = Instant.parse("2027-01-02T10:00:00Z");
 
+    private final Timer timer = new Timer() {
+        @Override
+        public Instant instant() {
+            return now;
+        }
+
+        @Override
+        public void sleepUntil(Instant time) {
+            synchronized (Rig.this) {
+                now = Instants.latest(now, time);
+            }
+        }
+    };
+
     /** @param overrides names and values, without {@code DARBAN_} */
     public Rig(String... overrides) {
         String table = "rig" + TABLES.incrementAndGet();
@@ -65,15 +87,16 @@ public final class Rig {
         set("TABLE", table, "QUEUE_URL", TimedQueues.WORK, "LOCAL", "true", "ORDERS_TOKEN", TOKEN);
         set("SOURCES_META_SECRET", SECRET, "SOURCES_FLUX_SECRET", SECRET, "SOURCES_COINLAND_SECRET", SECRET);
         set("SOURCES_COINLAND_API_KEY", "api-key", "SOURCES_COINLAND_API_URL", remote.url(""));
+        set("PRIORITY_QUEUE_URL", TimedQueues.PRIORITY, "BACKLOG_QUEUE_URL", TimedQueues.BACKLOG);
         set(overrides);
         storage = Storage.of(DYNAMO_DB, queues, live, this::now);
-        operator = Operator.of(DYNAMO_DB, queues, Settings.read(settings), this::now);
+        operator = Operator.of(DYNAMO_DB, queues, Settings.read(settings), () -> Settings.read(settings), timer);
         receiver = new Receiver(DYNAMO_DB, queues, live, this::now);
         worker = newWorker(1);
     }
 
     public Worker newWorker(long seed) {
-        return new Worker(DYNAMO_DB, queues, live, List.of(inbox), this::now, new Random(seed));
+        return new Worker(DYNAMO_DB, queues, live, List.of(inbox), timer, new Random(seed));
     }
 
     public void set(String... namesAndValues) {
@@ -162,6 +185,46 @@ public final class Rig {
 
     public void tick(Duration timeLeft) {
         worker.tick(now.plus(timeLeft));
+    }
+
+    /** Replays to wherever the job is owed, or to these destinations alone. */
+    public Effect replay(String id, String... only) {
+        return operator.replay()
+                .replay(id, new Replay.Scope(Set.of(only), name -> false, true, operator.destinations()::routing));
+    }
+
+    public Effect replayEverywhere(String id) {
+        return operator.replay()
+                .replay(id, new Replay.Scope(Set.of(), name -> true, true, operator.destinations()::routing));
+    }
+
+    /** Adds a URL destination that answers with this status at the path of its name. */
+    public void destination(String name, int status, String... suffixesAndValues) {
+        String prefix = "DESTINATIONS_" + name.toUpperCase(Locale.ROOT) + "_";
+        set(prefix + "URL", remote.url("/" + name), prefix + "SECRET", SECRET);
+        for (int i = 0; i < suffixesAndValues.length; i += 2) {
+            set(prefix + suffixesAndValues[i], suffixesAndValues[i + 1]);
+        }
+        remote.answer("/" + name, WireMock.status(status));
+    }
+
+    public Optional<DestinationControl.Overview> overview(String name) {
+        return operator.destinations().overview().stream()
+                .filter(each -> each.state().name().equals(name))
+                .findFirst();
+    }
+
+    /** Lets this much time pass, and runs each message when it shows. */
+    public void runFor(Duration time) {
+        Instant end = now.plus(time);
+        drain();
+        for (Optional<Instant> next = queues.nextVisible();
+                next.filter(end::isAfter).isPresent();
+                next = queues.nextVisible()) {
+            timer.sleepUntil(next.get());
+            drain();
+        }
+        timer.sleepUntil(end);
     }
 
     public Job job(String id) {

@@ -27,7 +27,10 @@ import software.amazon.awssdk.services.sqs.model.SendMessageResponse;
 
 /** SQS under the test's clock, so that a day of back-off takes no time. It enforces the limits that ElasticMQ does not. */
 public final class TimedQueues implements SqsClient {
-    static final String WORK = "http://127.0.0.1/0/work";
+    public static final String WORK = "http://127.0.0.1/0/work";
+    public static final String PRIORITY = "http://127.0.0.1/0/priority";
+    public static final String BACKLOG = "http://127.0.0.1/0/backlog";
+    private static final List<String> WORKERS = List.of(WORK, PRIORITY, BACKLOG);
     private static final String DEAD = "http://127.0.0.1/0/dead";
     private static final Duration VISIBILITY = Duration.ofMinutes(6);
 
@@ -41,7 +44,7 @@ public final class TimedQueues implements SqsClient {
     private final Map<String, List<String>> others = new HashMap<>();
     private int sent;
 
-    private record Waiting(String body, Instant visibleAt, int receives) {}
+    private record Waiting(String url, String body, Instant visibleAt, int receives) {}
 
     TimedQueues(InstantSource clock) {
         this.clock = clock;
@@ -56,12 +59,15 @@ public final class TimedQueues implements SqsClient {
     }
 
     public synchronized void add(String body) {
-        work.put("m" + sent++, new Waiting(body, clock.instant(), 0));
+        work.put("m" + sent++, new Waiting(WORK, body, clock.instant(), 0));
     }
 
     public synchronized List<String> bodies(String url) {
-        return url.equals(WORK)
-                ? work.values().stream().map(Waiting::body).toList()
+        return WORKERS.contains(url)
+                ? work.values().stream()
+                        .filter(message -> message.url().equals(url))
+                        .map(Waiting::body)
+                        .toList()
                 : List.copyOf(others.getOrDefault(url, List.of()));
     }
 
@@ -80,12 +86,18 @@ public final class TimedQueues implements SqsClient {
                 .limit(10)
                 .map(each -> new ReceivedMessage(
                         each.getKey(),
+                        each.getValue().url().replaceFirst(".*/", "arn:aws:sqs:r:0:"),
                         each.getKey(),
                         each.getValue().body(),
                         each.getValue().receives() + 1))
                 .toList();
         batch.forEach(message -> work.put(
-                message.id(), new Waiting(message.body(), clock.instant().plus(VISIBILITY), message.receiveCount())));
+                message.id(),
+                new Waiting(
+                        work.get(message.id()).url(),
+                        message.body(),
+                        clock.instant().plus(VISIBILITY),
+                        message.receiveCount())));
         return batch;
     }
 
@@ -105,10 +117,14 @@ public final class TimedQueues implements SqsClient {
         int delay = requireNonNullElse(request.delaySeconds(), 0);
         assertThat(delay).isBetween(0, 900);
         assertThat(request.messageBody().getBytes(UTF_8).length).isBetween(1, 256 * 1024);
-        if (request.queueUrl().equals(WORK)) {
+        if (WORKERS.contains(request.queueUrl())) {
             work.put(
                     "m" + sent++,
-                    new Waiting(request.messageBody(), clock.instant().plusSeconds(delay), 0));
+                    new Waiting(
+                            request.queueUrl(),
+                            request.messageBody(),
+                            clock.instant().plusSeconds(delay),
+                            0));
             afterSend.run();
         } else {
             others.computeIfAbsent(request.queueUrl(), url -> new ArrayList<>()).add(request.messageBody());
@@ -120,10 +136,15 @@ public final class TimedQueues implements SqsClient {
     public synchronized ChangeMessageVisibilityResponse changeMessageVisibility(
             ChangeMessageVisibilityRequest request) {
         assertThat(request.visibilityTimeout()).isBetween(0, 12 * 3600 - 60);
+        assertThat(work.get(request.receiptHandle()))
+                .matches(message -> message == null || message.url().equals(request.queueUrl()));
         work.computeIfPresent(
                 request.receiptHandle(),
                 (id, old) -> new Waiting(
-                        old.body(), clock.instant().plusSeconds(request.visibilityTimeout()), old.receives()));
+                        old.url(),
+                        old.body(),
+                        clock.instant().plusSeconds(request.visibilityTimeout()),
+                        old.receives()));
         return ChangeMessageVisibilityResponse.builder().build();
     }
 

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.darban.core.Settings;
 import dev.darban.core.WarmUp;
 import dev.darban.core.Worker;
+import dev.darban.core.concurrent.Timer;
 import dev.darban.core.destination.EventHandler;
 import dev.darban.core.queue.ReceivedMessage;
 import dev.darban.core.settings.LiveSettings;
@@ -34,7 +35,7 @@ public class WorkerFunction implements RequestStreamHandler {
     WorkerFunction(DynamoDbClient dynamoDb, SqsClient sqs, @All List<EventHandler> handlers) {
         LiveSettings<Settings> settings = Settings.ofFunction(System.getenv(), InstantSource.system());
         WarmUp.run(dynamoDb, sqs, settings, System.getenv());
-        worker = new Worker(dynamoDb, sqs, settings, handlers, InstantSource.system(), new Random());
+        worker = new Worker(dynamoDb, sqs, settings, handlers, Timer.SYSTEM, new Random());
     }
 
     @Override
@@ -58,6 +59,7 @@ public class WorkerFunction implements RequestStreamHandler {
     private static ReceivedMessage read(JsonNode record) {
         return new ReceivedMessage(
                 record.path("messageId").asText(),
+                record.path("eventSourceARN").asText(),
                 record.path("receiptHandle").asText(),
                 record.path("body").asText(),
                 record.at("/attributes/ApproximateReceiveCount").asInt(1));

@@ -86,13 +86,13 @@ class WorkerFunctionTest {
                                     label,
                                     "\"سلام\"".getBytes(UTF_8),
                                     Instant.now().plusSeconds(wait)));
-            storage.queue().send(label.id());
+            storage.queue().send(label);
         });
         List<Message> batch = sqs.receiveMessage(
                         request -> request.queueUrl(settings.queue().url()).maxNumberOfMessages(10))
                 .messages();
 
-        JsonNode answer = invoke(Triggers.sqsEvent(batch));
+        JsonNode answer = invoke(Triggers.sqsEvent(settings.queue().url(), batch));
 
         assertThat(alerts.handled).containsExactly("سلام");
         assertThat(answer.findValuesAsText("itemIdentifier"))

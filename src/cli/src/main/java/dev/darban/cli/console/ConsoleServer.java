@@ -5,10 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.darban.cli.Deployment;
 import dev.darban.cli.Failure;
 import dev.darban.core.Operator;
+import dev.darban.core.backlog.DestinationControl;
 import dev.darban.core.concurrent.Parallel;
-import dev.darban.core.event.Dispatch;
 import dev.darban.core.queue.DeadLetters;
-import dev.darban.core.runner.Replay;
+import dev.darban.core.replay.Effect;
+import dev.darban.core.replay.Replay;
 import dev.darban.core.text.Ids;
 import dev.darban.local.Loopback;
 import io.vertx.core.http.HttpMethod;
@@ -18,6 +19,7 @@ import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.net.URLEncoder;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
@@ -29,13 +31,15 @@ public final class ConsoleServer {
 
     private final String root = "/" + Ids.random();
     private final Replay replay;
+    private final DestinationControl destinations;
     private final DeadLetters deadLetters;
     private final Pages pages;
     private final ExecutorService tidying = Executors.newSingleThreadExecutor(Parallel.daemons("tidy"));
 
     private ConsoleServer(Deployment deployment) {
-        Operator operator = deployment.operator();
+        Operator operator = deployment.operatorForChanges();
         replay = operator.replay();
+        destinations = operator.destinations();
         deadLetters = operator.deadLetters();
         pages = new Pages(operator.search(), operator.orders(), new Views(root, deployment.output(Deployment.TABLE)));
     }
@@ -94,7 +98,9 @@ public final class ConsoleServer {
     private void replay(RoutingContext context) {
         String id = context.pathParam("id");
         boolean everywhere = context.queryParams().contains("all");
-        if (replay.replay(id, Dispatch.sendsTo(name -> everywhere)) == Replay.Result.NOT_FOUND) {
+        if (replay.replay(id, new Replay.Scope(Set.of(), name -> everywhere, true, destinations::routing))
+                        .kind()
+                == Effect.Kind.NOT_FOUND) {
             throw Failure.no("Nothing is stored under " + id + ".");
         }
         tidying.execute(deadLetters::tidy);

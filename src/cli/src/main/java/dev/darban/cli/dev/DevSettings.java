@@ -25,7 +25,13 @@ final class DevSettings {
                 given.put(name, value);
             }
         });
-        Stream.of("DARBAN_TABLE", "DARBAN_QUEUE_URL", SettingsSecret.ID).forEach(given::remove);
+        Stream.of(
+                        "DARBAN_TABLE",
+                        "DARBAN_QUEUE_URL",
+                        "DARBAN_PRIORITY_QUEUE_URL",
+                        "DARBAN_BACKLOG_QUEUE_URL",
+                        SettingsSecret.ID)
+                .forEach(given::remove);
         all = new TreeMap<>(data.secrets());
         all.putAll(given);
         secretNames(parse(all)).forEach(name -> all.putIfAbsent(name, OwnSecrets.generate(name)));

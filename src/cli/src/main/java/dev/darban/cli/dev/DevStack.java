@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.darban.cli.Deployment;
 import dev.darban.cli.Sender;
 import dev.darban.core.Settings;
+import dev.darban.core.destination.DestinationSettings;
 import dev.darban.core.provider.Source;
 import dev.darban.core.provider.coinland.Coinland;
 import dev.darban.core.settings.LambdaFunction;
@@ -89,20 +90,22 @@ final class DevStack implements AutoCloseable {
         }
         Functions functions = new Functions(specs.get(0), specs.get(1));
         stops.push(functions::close);
-        functions.connect(template, sqs, provisioned.queueUrl(), TICK);
+        functions.connect(template, sqs, provisioned, TICK);
 
         router.route(Sandbox.PATH + "/*")
                 .subRouter(sandbox(url, () -> DevSettings.parse(current.get())).router());
         Gateway gateway = new Gateway(functions.receiver());
         router.route().handler(context -> gateway.handle(context.request().resume()));
 
-        Map<String, String> outputs = Map.of(
+        Map<String, String> outputs = new HashMap<>(Deployment.outputsOf(provisioned));
+        outputs.putAll(Map.of(
                 Deployment.API_URL, url,
                 Deployment.SANDBOX_URL, url + Sandbox.PATH,
-                Deployment.TABLE, provisioned.table(),
-                Deployment.QUEUE_URL, provisioned.queueUrl(),
+                Deployment.TERMINAL_URL, environment.getOrDefault(DestinationSettings.setting("terminal", "URL"), ""),
+                Deployment.TERMINAL_SECRET,
+                        environment.getOrDefault(DestinationSettings.setting("terminal", "SECRET"), ""),
                 Deployment.RECEIVER_SECRET, requireNonNull(secretIds.get(LambdaFunction.RECEIVER)),
-                Deployment.WORKER_SECRET, requireNonNull(secretIds.get(LambdaFunction.WORKER)));
+                Deployment.WORKER_SECRET, requireNonNull(secretIds.get(LambdaFunction.WORKER))));
         data.announce(aws.endpoints(), outputs);
         stops.push(data::withdraw);
         return data.runningDeployment();
@@ -127,8 +130,7 @@ final class DevStack implements AutoCloseable {
         settings.sources().all().stream()
                 .filter(source -> source.provider().name().equals(Coinland.NAME))
                 .forEach(source -> environment.put(Source.setting(source.name(), "API_URL"), url + Sandbox.PATH));
-        if (settings.destinations().stream()
-                .allMatch(each -> each.url().isEmpty() && each.queueUrl().isEmpty())) {
+        if (settings.destinations().stream().noneMatch(DestinationSettings::hasAddress)) {
             environment.putAll(feed.printingDestination());
         }
         return environment;

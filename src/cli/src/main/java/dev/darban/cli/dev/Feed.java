@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.darban.cli.Terminal;
 import dev.darban.core.destination.DestinationSettings;
-import dev.darban.core.event.Dispatch;
+import dev.darban.core.job.Sends;
 import dev.darban.core.settings.Secret;
 import dev.darban.core.signature.KeyFormat;
 import dev.darban.core.text.Ids;
@@ -35,6 +35,8 @@ final class Feed {
     private static final List<String> SHOWN =
             List.of("source", "type", "id", "task", "result", "reason", "error", "message");
 
+    private static final List<String> EACH_TICK = List.of("sweep.done", "backlog.swept", "reconcile.age");
+
     private final Terminal terminal;
 
     Feed(Terminal terminal) {
@@ -45,7 +47,7 @@ final class Feed {
         PrintWriter log = new PrintWriter(
                 Files.newBufferedWriter(logFile, StandardOpenOption.CREATE, StandardOpenOption.APPEND), true);
         return line -> {
-            if (!line.contains("\"step\":\"sweep.done\"") && !line.contains("\"step\":\"reconcile.age\"")) {
+            if (EACH_TICK.stream().noneMatch(step -> line.contains("\"step\":\"" + step + "\""))) {
                 log.println(line);
                 describe(line).ifPresent(text -> terminal.line(TIME.format(Instant.now()) + "  " + text));
             }
@@ -81,7 +83,7 @@ final class Feed {
         }
         String step = json.path("step").asText(json.path("level").asText());
         boolean delivered =
-                step.equals("task.done") && json.path("task").asText().startsWith(Dispatch.DESTINATION);
+                step.equals("task.done") && Sends.isSend(json.path("task").asText());
         boolean idleRound =
                 step.startsWith("reconcile.") && json.path("checked").asLong(0) == 0;
         if (idleRound || (step.equals("task.done") && !delivered)) {

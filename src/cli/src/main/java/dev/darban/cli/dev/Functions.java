@@ -1,6 +1,7 @@
 package dev.darban.cli.dev;
 
 import dev.darban.local.Template;
+import dev.darban.local.aws.Provisioned;
 import dev.darban.local.lambda.FunctionSpec;
 import dev.darban.local.lambda.LocalFunction;
 import dev.darban.local.lambda.Triggers;
@@ -12,18 +13,21 @@ import software.amazon.awssdk.services.sqs.SqsClient;
 public final class Functions implements AutoCloseable {
     private final LocalFunction receiver;
     private final LocalFunction worker;
+    private final int workQueuePollers;
     private @Nullable Triggers triggers;
 
+    /** The worker's limit is that of the work queue. The other queues have instances of their own, as on AWS. */
     public Functions(FunctionSpec receiver, FunctionSpec worker) {
         this.receiver = new LocalFunction(receiver);
-        this.worker = new LocalFunction(worker);
+        workQueuePollers = worker.maxInstances();
+        this.worker = new LocalFunction(worker.withMaxInstances(workQueuePollers + Triggers.OTHER_POLLERS));
     }
 
     /** Waits until both have started, then feeds the worker from the queue and the schedule. */
-    public synchronized void connect(Template template, SqsClient sqs, String queueUrl, Duration tick) {
+    public synchronized void connect(Template template, SqsClient sqs, Provisioned queues, Duration tick) {
         receiver.awaitReady();
         worker.awaitReady();
-        triggers = new Triggers(worker, template, sqs, queueUrl, tick);
+        triggers = new Triggers(worker, template, sqs, queues, workQueuePollers, tick);
     }
 
     public LocalFunction receiver() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.darban.cli.Failure;
 import dev.darban.cli.Target;
 import dev.darban.cli.Terminal;
+import dev.darban.core.Operator;
 import dev.darban.core.job.JobSummary;
 import dev.darban.core.search.Filter;
 import dev.darban.core.search.Search;
@@ -56,8 +57,9 @@ public final class EventsCommand implements Callable<Integer> {
         if (most < 1) {
             throw Failure.usage("--limit must be at least 1");
         }
-        Filter filter = options.filter();
-        Search search = target.open().operator().search();
+        Operator operator = target.open().operator();
+        Filter filter = options.filter(operator);
+        Search search = operator.search();
         Iterator<JobSummary> jobs = text == null
                 ? search.list(filter, most).iterator()
                 : search.find(text, filter).iterator();

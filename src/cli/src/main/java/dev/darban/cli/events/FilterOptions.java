@@ -2,6 +2,8 @@ package dev.darban.cli.events;
 
 import dev.darban.cli.Failure;
 import dev.darban.cli.Moments;
+import dev.darban.cli.Names;
+import dev.darban.core.Operator;
 import dev.darban.core.job.JobState;
 import dev.darban.core.search.Filter;
 import dev.darban.core.text.TypePatterns;
@@ -28,8 +30,18 @@ public final class FilterOptions {
     @Option(names = "--until", paramLabel = "T", description = "In the same forms as --since.")
     private String until = "";
 
-    Filter filter() {
-        return parse(states, source, type, since, until);
+    @Option(
+            names = "--destination",
+            paramLabel = "NAME",
+            description = "Events routed there. --state is then that of their send to it.")
+    private String destination = "";
+
+    Filter filter(Operator operator) {
+        Filter filter = parse(states, source, type, since, until);
+        return given(destination)
+                .map(name -> filter.forDestination(Names.existing(
+                        "destination", name, operator.destinations().knownNames())))
+                .orElse(filter);
     }
 
     /** An empty text sets no condition. */
@@ -42,7 +54,8 @@ public final class FilterOptions {
                 given(source),
                 given(type).map(FilterOptions::types),
                 given(since).map(text -> Moments.parse("--since", text)),
-                given(until).map(text -> Moments.parse("--until", text)));
+                given(until).map(text -> Moments.parse("--until", text)),
+                Optional.empty());
     }
 
     private static Optional<String> given(String text) {

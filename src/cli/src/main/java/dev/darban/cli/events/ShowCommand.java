@@ -93,6 +93,7 @@ public final class ShowCommand implements Callable<Integer> {
             }
         });
         details.nextAttempt().ifPresent(at -> terminal.line("%-15s %s".formatted("next attempt", Moments.show(at))));
+        details.destinations().forEach((name, send) -> terminal.line("%-15s %s".formatted("to " + name, send.label())));
         terminal.lines("\nAttempts");
         for (Attempt attempt : details.attempts()) {
             terminal.line("  %s  %-12s %-6s  %s  %s"
@@ -116,6 +117,8 @@ public final class ShowCommand implements Callable<Integer> {
     private static JsonNode json(JobDetails details) {
         ObjectNode whole = Rows.json(details.summary())
                 .put("next_attempt", details.nextAttempt().map(Moments::show).orElse(null));
+        ObjectNode destinations = whole.putObject("destinations");
+        details.destinations().forEach((name, send) -> destinations.put(name, send.label()));
         ArrayNode attempts = whole.putArray("attempts");
         details.attempts()
                 .forEach(attempt -> attempts.addObject()

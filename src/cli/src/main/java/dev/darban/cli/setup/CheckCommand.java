@@ -5,6 +5,7 @@ import dev.darban.cli.Target;
 import dev.darban.cli.Terminal;
 import dev.darban.core.Operator;
 import dev.darban.core.Settings;
+import dev.darban.core.backlog.DestinationControl;
 import dev.darban.core.destination.DestinationSettings;
 import dev.darban.core.job.JobState;
 import dev.darban.core.order.ReconciliationProgress;
@@ -63,6 +64,7 @@ public final class CheckCommand implements Callable<Integer> {
                             findings.problem(name + " is not a setting; remove it with: darban secrets unset " + name));
             new ReceiverProbe(findings, deployment.output(Deployment.API_URL)).run(receiver, worker);
             destinations(findings, worker);
+            deployment.operator().destinations().overview().forEach(each -> health(findings, each));
         } catch (InvalidSettingsException e) {
             findings.problem("a function cannot start: " + e.getMessage());
         }
@@ -84,11 +86,30 @@ public final class CheckCommand implements Callable<Integer> {
         }
     }
 
+    private static void health(Findings findings, DestinationControl.Overview destination) {
+        String name = destination.state().name();
+        String waiting = destination.waiting() + " waiting";
+        if (!destination.isConfigured() && destination.waiting() > 0) {
+            findings.problem("destination " + name + " is not in the settings, and has " + waiting + "; set "
+                    + DestinationSettings.setting(name, "URL") + " again, or run: darban discard --to " + name);
+        } else if (destination.state().isPaused()) {
+            findings.note(
+                    "destination " + name + " is paused, with " + waiting + "; end that with: darban resume " + name);
+        } else {
+            findings.expect(
+                    !destination.state().health().isFailing(),
+                    "destination " + name + " is healthy, with " + waiting,
+                    "destination " + name + " is failing ("
+                            + destination.state().health().lastError() + "), with " + waiting
+                            + "; once it is mended, run: darban resume " + name);
+        }
+    }
+
     private static void upkeep(Findings findings, Deployment deployment) {
         Operator operator = deployment.operator();
         long letters = operator.deadLetters().count();
         boolean noneDead = operator.search()
-                .list(Filter.inState(JobState.DEAD), 1)
+                .list(Filter.NONE.inStates(JobState.DEAD), 1)
                 .findAny()
                 .isEmpty();
         findings.expect(

@@ -35,7 +35,7 @@ public final class ReconcileCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        Table table = target.open().operator().table();
+        Table table = target.open().operatorForChanges().table();
         ReconciliationProgress.restart(table, Instant.now());
         terminal.note("The worker starts on its next tick, within a minute.");
         if (noWait) {

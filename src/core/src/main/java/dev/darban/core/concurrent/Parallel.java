@@ -1,6 +1,10 @@
 package dev.darban.core.concurrent;
 
+import java.util.ArrayDeque;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
@@ -8,6 +12,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Runs blocking calls side by side and waits for all of them. A single call runs on the caller's thread. */
 public final class Parallel {
@@ -39,6 +44,23 @@ public final class Parallel {
                 .toList();
         join(CompletableFuture.allOf(calls.toArray(CompletableFuture<?>[]::new)));
         return calls.stream().map(CompletableFuture::join).toList();
+    }
+
+    /** Keeps the inputs' order, and reads only this many of them ahead of the result's reader. */
+    public static <T, R> Stream<R> mapAhead(Stream<T> inputs, int ahead, Function<T, R> action) {
+        Iterator<T> rest = inputs.iterator();
+        Queue<CompletableFuture<R>> calls = new ArrayDeque<>();
+        // Its threads end by themselves once idle, so a stream that is never finished leaves none behind.
+        ExecutorService pool = Executors.newCachedThreadPool(daemons("ahead"));
+        return Stream.generate(() -> {
+                    while (calls.size() < ahead && rest.hasNext()) {
+                        T input = rest.next();
+                        calls.add(CompletableFuture.supplyAsync(() -> action.apply(input), pool));
+                    }
+                    return Optional.ofNullable(calls.poll());
+                })
+                .takeWhile(Optional::isPresent)
+                .map(call -> join(call.orElseThrow()));
     }
 
     /** Throws what the call itself threw. */

@@ -123,7 +123,7 @@ public final class Intake {
         JobHeader header = Deliveries.header(source, request, clock.instant());
         try {
             Job delivery = jobs.draft(header, request.body(), header.createdAt());
-            CompletableFuture<Void> sent = CompletableFuture.runAsync(() -> queue.send(header.id()), sending);
+            CompletableFuture<Void> sent = CompletableFuture.runAsync(() -> queue.send(header), sending);
             boolean isNew = jobs.save(delivery).isPresent();
             Parallel.join(sent);
             Log.step(isNew ? "delivery.accepted" : "delivery.duplicate")

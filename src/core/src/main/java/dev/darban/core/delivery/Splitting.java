@@ -1,14 +1,15 @@
 package dev.darban.core.delivery;
 
 import dev.darban.core.concurrent.Parallel;
-import dev.darban.core.destination.Bulkhead;
+import dev.darban.core.event.Bulkhead;
 import dev.darban.core.event.Dispatch;
 import dev.darban.core.event.Events;
 import dev.darban.core.job.Job;
-import dev.darban.core.job.JobHeader;
 import dev.darban.core.provider.Fact;
+import dev.darban.core.runner.MemoryBudget;
 import dev.darban.core.runner.Outcome;
 import dev.darban.core.runner.Planner;
+import dev.darban.core.runner.RetryPolicy;
 import dev.darban.core.runner.Runner;
 import dev.darban.core.runner.Task;
 import dev.darban.core.telemetry.Log;
@@ -46,8 +47,8 @@ public final class Splitting implements Planner {
     }
 
     @Override
-    public List<List<Task>> stages(JobHeader header) {
-        return List.of(List.of(new Task("split", this::split)));
+    public List<Task> tasks(Job delivery, RetryPolicy retry) {
+        return List.of(new Task("split", retry, this::split));
     }
 
     private Outcome split(Task.Input input) {
@@ -55,7 +56,7 @@ public final class Splitting implements Planner {
         try {
             facts = Deliveries.facts(input.header(), input.payload().get());
         } catch (UnreadableException e) {
-            return new Outcome.PermanentFailure(String.valueOf(e.getMessage()));
+            return new Outcome.PermanentFailure(String.valueOf(e.getMessage()), "");
         }
         Instant start = clock.instant();
         Duration left = Duration.between(start, input.deadline());
@@ -78,8 +79,11 @@ public final class Splitting implements Planner {
                 : new Outcome.Done(facts.size() == 1 ? "1 item" : facts.size() + " items");
     }
 
+    /** A large event runs apart, under a share of memory of its own. */
     private void run(Job draft, Instant deadline) {
-        if (!runner.start(draft, dispatch, deadline)) {
+        if (draft.payload().size() > MemoryBudget.SMALL) {
+            events.enqueue(draft);
+        } else if (!runner.start(draft, dispatch, deadline)) {
             draft.header().describe(Log.step("event.duplicate")).write();
         }
     }

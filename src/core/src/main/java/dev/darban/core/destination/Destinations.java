@@ -2,89 +2,100 @@ package dev.darban.core.destination;
 
 import dev.darban.core.concurrent.Parallel;
 import dev.darban.core.http.Outbound;
-import dev.darban.core.runner.Outcome;
-import dev.darban.core.text.TypePatterns;
+import dev.darban.core.runner.RetryPolicy;
+import dev.darban.core.settings.LiveSettings;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 import software.amazon.awssdk.services.sqs.SqsClient;
 
-/** The destinations under the current settings, with the worker's Java handlers. */
+/** The destinations under the worker's settings, with its Java handlers. */
 public final class Destinations {
-    private final Supplier<List<DestinationSettings>> configured;
-    private final InstantSource clock;
+    private final LiveSettings<List<DestinationSettings>> configured;
+    private final Supplier<RetryPolicy> retry;
+    private final Map<String, EventHandler> handlers = new TreeMap<>();
     private final Outbound outbound;
     private final SqsClient sqs;
-    private final Map<String, Route> handlers = new TreeMap<>();
-    private final Map<String, Bulkhead> bulkheads = new ConcurrentHashMap<>();
+    private final InstantSource clock;
+    private final ExecutorService handlerThreads = Executors.newCachedThreadPool(Parallel.daemons("handler"));
+    private volatile Map.Entry<List<DestinationSettings>, Routing> routing;
 
     public Destinations(
-            Supplier<List<DestinationSettings>> configured,
+            LiveSettings<List<DestinationSettings>> configured,
+            Supplier<RetryPolicy> retry,
             List<EventHandler> handlers,
             Outbound outbound,
             SqsClient sqs,
             InstantSource clock) {
         this.configured = configured;
-        this.clock = clock;
+        this.retry = retry;
         this.outbound = outbound;
         this.sqs = sqs;
-        ExecutorService threads = Executors.newCachedThreadPool(Parallel.daemons("handler"));
+        this.clock = clock;
         for (EventHandler handler : handlers) {
             String name = handler.name().toLowerCase(Locale.ROOT);
-            Route route = new Route(TypePatterns.parse(handler.types()), new HandlerDestination(handler, threads));
-            if (!name.matches("[a-z0-9]+") || this.handlers.put(name, route) != null) {
+            if (!name.matches("[a-z0-9]+") || this.handlers.put(name, handler) != null) {
                 throw new IllegalArgumentException(
                         handler.getClass().getName() + " needs a name of its own, in letters and digits");
             }
         }
+        routing = Map.entry(List.of(), Routing.of(List.of(), handlerTypes()));
     }
 
-    public Map<String, Destination> wanting(String type) {
-        Map<String, Route> routes = new TreeMap<>(handlers);
-        configured.get().forEach(each -> route(each).ifPresent(route -> routes.put(each.name(), route)));
-        Map<String, Destination> wanting = new TreeMap<>();
-        routes.forEach((name, route) -> {
-            if (route.types().matches(type)) {
-                Bulkhead bulkhead = bulkheads.computeIfAbsent(name, unused -> new Bulkhead());
-                wanting.put(
-                        name,
-                        (header, event) ->
-                                bulkhead.pass(() -> route.destination().send(header, event)));
-            }
-        });
-        return wanting;
+    /** Has later calls see what an operator has just set. Throws if the settings cannot be read. */
+    public void refresh() {
+        configured.fresh();
     }
 
-    /**
-     * A destination that is half set up fails its events by the missing name, so that they wait for it. A secret alone
-     * is no destination yet: it is made before the URL is known.
-     */
-    private Optional<Route> route(DestinationSettings settings) {
-        Optional<Destination> remote = settings.url()
-                .<Destination>map(url -> new UrlDestination(settings, url, outbound, clock))
-                .or(() -> settings.queueUrl().map(url -> new QueueDestination(sqs, url)));
-        Route handler = handlers.get(settings.name());
-        if (remote.isPresent()) {
-            Destination destination =
-                    handler == null ? remote.get() : broken(settings, "uses the name of a Java handler");
-            return Optional.of(new Route(settings.types().orElse(TypePatterns.ALL), destination));
+    public Routing routing() {
+        List<DestinationSettings> current = configured.get();
+        Map.Entry<List<DestinationSettings>, Routing> known = routing;
+        if (!known.getKey().equals(current)) {
+            known = Map.entry(current, Routing.of(current, handlerTypes()));
+            routing = known;
         }
-        return settings.types()
-                .map(types ->
-                        new Route(types, handler == null ? broken(settings, "is not set") : handler.destination()));
+        return known.getValue();
     }
 
-    private static Destination broken(DestinationSettings settings, String problem) {
-        return (header, event) ->
-                new Outcome.Failed(DestinationSettings.setting(settings.name(), "URL") + " " + problem, "");
+    public Map<String, String> handlerTypes() {
+        Map<String, String> types = new TreeMap<>();
+        handlers.forEach((name, handler) -> types.put(name, handler.types()));
+        return types;
     }
 
-    private record Route(TypePatterns types, Destination destination) {}
+    /** Any name has a target, since events stay owed to a destination whatever becomes of its settings. */
+    public Recipient named(String name) {
+        DestinationSettings settings = configured.get().stream()
+                .filter(each -> each.name().equals(name))
+                .findFirst()
+                .orElse(null);
+        SendPolicy policy = settings == null ? SendPolicy.defaults(retry.get()) : settings.policy();
+        EventHandler handler = handlers.get(name);
+        String url = DestinationSettings.setting(name, "URL");
+        if (settings == null || !settings.hasAddress()) {
+            return handler == null
+                    ? Recipient.broken(name, "it is not in the settings: " + url + " is not set", policy)
+                    : new Recipient(
+                            name, new HandlerDestination(handler, policy.timeout(), handlerThreads), policy, false);
+        }
+        if (handler != null) {
+            return Recipient.broken(name, url + " uses the name of a Java handler", policy);
+        }
+        if (settings.queueUrl().isPresent()) {
+            return new Recipient(
+                    name, new QueueDestination(sqs, settings.queueUrl().get(), policy.timeout()), policy, false);
+        }
+        return settings.secrets().isEmpty()
+                ? Recipient.broken(name, DestinationSettings.setting(name, "SECRET") + " is not set", policy)
+                : new Recipient(
+                        name,
+                        new UrlDestination(settings, settings.url().orElseThrow(), outbound, clock),
+                        policy,
+                        false);
+    }
 }

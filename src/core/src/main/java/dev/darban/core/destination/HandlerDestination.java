@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.darban.core.job.JobHeader;
 import dev.darban.core.runner.Outcome;
+import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
@@ -11,7 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** Calls a handler on a thread of its own, so that one which hangs costs an attempt and not the invocation. */
-record HandlerDestination(EventHandler handler, ExecutorService threads) implements Destination {
+record HandlerDestination(EventHandler handler, Duration timeout, ExecutorService threads) implements Destination {
 
     @Override
     public Outcome send(JobHeader header, byte[] event) {
@@ -20,13 +21,13 @@ record HandlerDestination(EventHandler handler, ExecutorService threads) impleme
             return new Outcome.Done("handled");
         });
         try {
-            return call.get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
+            return call.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
         } catch (ExecutionException e) {
             Throwable cause = requireNonNullElse(e.getCause(), e);
             return new Outcome.Failed(cause.getClass().getName(), String.valueOf(cause.getMessage()));
         } catch (TimeoutException e) {
             call.cancel(true);
-            return new Outcome.Failed("no outcome within " + TIMEOUT.toSeconds() + " s", "");
+            return new Outcome.Failed("no outcome within " + timeout.toSeconds() + " s", "");
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return new Outcome.Failed("interrupted", "");

@@ -7,11 +7,12 @@ import dev.darban.core.job.JobHeader;
 import dev.darban.core.queue.WorkQueue;
 import dev.darban.core.runner.Outcome;
 import dev.darban.core.text.Json;
+import java.time.Duration;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.sqs.SqsClient;
 
 /** Sends events to an SQS queue. One that is too large arrives as a reference, marked {@code "truncated": true}. */
-record QueueDestination(SqsClient sqs, String url) implements Destination {
+record QueueDestination(SqsClient sqs, String url, Duration timeout) implements Destination {
 
     @Override
     public Outcome send(JobHeader header, byte[] event) {
@@ -24,7 +25,7 @@ record QueueDestination(SqsClient sqs, String url) implements Destination {
                         .put("truncated", true));
         try {
             sqs.sendMessage(request -> {
-                request.queueUrl(url).messageBody(body);
+                request.queueUrl(url).messageBody(body).overrideConfiguration(call -> call.apiCallTimeout(timeout));
                 if (url.endsWith(".fifo")) {
                     request.messageGroupId(header.source()).messageDeduplicationId(header.id());
                 }

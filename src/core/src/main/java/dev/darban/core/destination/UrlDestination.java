@@ -18,9 +18,7 @@ record UrlDestination(DestinationSettings settings, URI url, Outbound outbound, 
 
     @Override
     public Outcome send(JobHeader header, byte[] event) {
-        if (settings.secrets().isEmpty()) {
-            return new Outcome.Failed(DestinationSettings.setting(settings.name(), "SECRET") + " is not set", "");
-        }
+
         HttpPost request = new HttpPost(url);
         request.setEntity(new ByteArrayEntity(event));
         request.setHeader("Content-Type", "application/json");
@@ -29,10 +27,16 @@ record UrlDestination(DestinationSettings settings, URI url, Outbound outbound, 
                 .sign(header.id(), clock.instant(), event, settings.secrets())
                 .forEach(request::setHeader);
         try {
-            Outbound.Answer answer = outbound.call(request, TIMEOUT, MAX_ANSWER);
+            Outbound.Answer answer = outbound.call(request, settings.policy().timeout(), MAX_ANSWER);
             String result = "HTTP " + answer.status();
-            return answer.isSuccess()
-                    ? new Outcome.Done(result, answer.text())
+            if (answer.isSuccess()) {
+                return new Outcome.Done(result, answer.text());
+            }
+            if (settings.policy().finalStatuses().contains(answer.status())) {
+                return new Outcome.PermanentFailure(result, answer.text());
+            }
+            return answer.status() == 429
+                    ? new Outcome.Throttled(result, answer.text(), answer.retryAfter())
                     : new Outcome.Failed(result, answer.text(), answer.retryAfter());
         } catch (IOException e) {
             return new Outcome.Failed("no answer", e.toString());

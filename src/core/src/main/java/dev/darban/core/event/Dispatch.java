@@ -2,11 +2,17 @@ package dev.darban.core.event;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.darban.core.backlog.Backlogs;
 import dev.darban.core.destination.Destinations;
+import dev.darban.core.job.Job;
 import dev.darban.core.job.JobHeader;
+import dev.darban.core.job.JobKind;
+import dev.darban.core.job.Sends;
+import dev.darban.core.job.TaskProgress;
 import dev.darban.core.provider.Fact;
 import dev.darban.core.runner.Outcome;
 import dev.darban.core.runner.Planner;
+import dev.darban.core.runner.RetryPolicy;
 import dev.darban.core.runner.Task;
 import dev.darban.core.telemetry.Log;
 import dev.darban.core.telemetry.Metric;
@@ -14,30 +20,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Predicate;
+import java.util.stream.Stream;
 
-/** An event's work: whatever must happen to it first, then one task for each destination that wants it. */
-public final class Dispatch implements Planner {
-    public static final String DESTINATION = "to:";
+/**
+ * An event's tasks: whatever must happen to it first, then a send to each of its destinations. The event is routed
+ * once, and keeps those destinations whatever becomes of the settings.
+ */
+public record Dispatch(
+        Destinations destinations,
+        DirectSends direct,
+        Backlogs backlogs,
+        Map<String, Function<Task.Input, Outcome>> preparations)
+        implements Planner {
     public static final String CONFIRM = "confirm";
     public static final String MERGE = "merge";
-
     private static final String FIRST = "first";
     private static final String IGNORE = "ignore";
     private static final String OWED = "owed";
-
-    private final Destinations destinations;
-    private final Map<String, Function<Task.Input, Outcome>> preparations;
-
-    public Dispatch(Destinations destinations, Map<String, Function<Task.Input, Outcome>> preparations) {
-        this.destinations = destinations;
-        this.preparations = preparations;
-    }
-
-    /** Picks, by their tasks' names, the sends to these destinations. */
-    public static Predicate<String> sendsTo(Predicate<String> destination) {
-        return task -> task.startsWith(DESTINATION) && destination.test(task.substring(DESTINATION.length()));
-    }
 
     static Map<String, String> notes(Fact.Handling handling) {
         if (handling instanceof Fact.Handling.Ignore ignore) {
@@ -52,32 +51,45 @@ public final class Dispatch implements Planner {
         return handling instanceof Fact.Handling.Confirm ? Map.of(FIRST, CONFIRM) : Map.of();
     }
 
+    /** Whether the job is an event that a destination may be sent. */
+    public static boolean isDeliverable(JobHeader job) {
+        return JobKind.EVENT.owns(job.id()) && job.note(IGNORE).isEmpty();
+    }
+
     @Override
-    public List<List<Task>> stages(JobHeader header) {
-        Optional<String> ignored = header.note(IGNORE);
+    public List<Task> tasks(Job event, RetryPolicy retry) {
+        Optional<String> ignored = event.header().note(IGNORE);
         if (ignored.isPresent()) {
-            return List.of(List.of(new Task("route", input -> new Outcome.Ignored(ignored.get()))));
+            return List.of(new Task(IGNORE, retry, input -> new Outcome.Ignored(ignored.get())));
         }
-        return header.note(FIRST)
-                .map(name -> List.of(List.of(new Task(name, requireNonNull(preparations.get(name)))), sends(header)))
-                .orElseGet(() -> List.of(sends(header)));
-    }
-
-    private List<Task> sends(JobHeader header) {
-        List<Task> sends = destinations.wanting(header.type()).entrySet().stream()
-                .map(named -> new Task(
-                        DESTINATION + named.getKey(),
-                        input -> named.getValue().send(header, input.payload().get())))
+        if (event.progress().replays() > 0) {
+            // A replay usually follows a change of settings.
+            destinations.refresh();
+        }
+        List<String> routed = event.progress().destinations();
+        return Stream.concat(
+                        event
+                                .header()
+                                .note(FIRST)
+                                .map(name -> new Task(name, retry, requireNonNull(preparations.get(name))))
+                                .stream(),
+                        (routed.isEmpty() ? route(event.header()) : routed)
+                                .stream().map(direct::task))
                 .toList();
-        return sends.isEmpty() ? List.of(new Task("route", input -> unwanted(header))) : sends;
     }
 
-    private static Outcome unwanted(JobHeader header) {
-        if (header.note(OWED).isPresent()) {
-            header.describe(Log.warning("order.unwanted"))
+    @Override
+    public TaskProgress defer(JobHeader event, String task, TaskProgress open) {
+        return Sends.isSend(task) ? backlogs.add(Sends.destination(task), event, open) : open;
+    }
+
+    private List<String> route(JobHeader event) {
+        List<String> wanting = destinations.routing().wanting(event);
+        if (wanting.isEmpty() && event.note(OWED).isPresent()) {
+            event.describe(Log.warning("order.unwanted"))
                     .count(Metric.UNWANTED_ORDER_EVENTS)
                     .write();
         }
-        return new Outcome.Ignored("no destination wants " + header.type());
+        return wanting;
     }
 }

@@ -29,7 +29,7 @@ public record Events(Jobs jobs, WorkQueue queue, InstantSource clock) {
         if (!created) {
             jobs.ensureIndexed(draft.id(), draft.header().correlationId());
         }
-        queue.send(draft.id());
+        queue.send(draft.header());
         draft.header()
                 .describe(Log.step(created ? "event.queued" : "event.duplicate"))
                 .write();

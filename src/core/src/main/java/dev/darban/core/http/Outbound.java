@@ -3,6 +3,7 @@ package dev.darban.core.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.darban.core.concurrent.Parallel;
+import dev.darban.core.text.Durations;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -23,7 +24,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Calls other people's servers: no redirects, no hidden retries, and bounds on the time and the answer's size. */
 public final class Outbound {
-    private static final int MAX_CONNECTIONS = 256;
+    /** So many that destinations which hang cannot take them all. */
+    private static final int MAX_CONNECTIONS = 768;
+
+    private static final Duration MAX_RETRY_AFTER = Duration.ofHours(24);
 
     private final CloseableHttpClient client;
     private final ScheduledThreadPoolExecutor watchdog =
@@ -60,7 +64,7 @@ public final class Outbound {
             return new Answer(
                     response.getStatusLine().getStatusCode(),
                     start(response.getEntity(), maxBytes),
-                    retryAfter(response.getFirstHeader("Retry-After")));
+                    Durations.min(retryAfter(response.getFirstHeader("Retry-After")), MAX_RETRY_AFTER));
         } catch (IOException e) {
             throw request.isAborted() ? new IOException("no answer within " + timeout.toSeconds() + " s", e) : e;
         } finally {
@@ -82,7 +86,7 @@ public final class Outbound {
             return Duration.ofSeconds(Long.parseLong(value));
         }
         return Optional.ofNullable(DateUtils.parseDate(value))
-                .map(date -> Duration.between(clock.instant(), date.toInstant()))
+                .map(date -> Durations.max(Duration.between(clock.instant(), date.toInstant()), Duration.ZERO))
                 .orElse(Duration.ZERO);
     }
 

@@ -1,7 +1,10 @@
 package dev.darban.core.job;
 
 import dev.darban.core.table.Blob;
+import dev.darban.core.text.Instants;
 import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -44,7 +47,45 @@ public record Job(
 
     /** How many runs in a row ended with no outcome, the one whose lease has just run out included. */
     public int interruptions() {
-        return progress.interruptions() + (schedule.flatMap(Schedule::leaseEnd).isPresent() ? 1 : 0);
+        return progress.interruptions() + (isClaimed() ? 1 : 0);
+    }
+
+    /** Whether a run has claimed the job and not recorded its outcome, though its lease may have run out. */
+    public boolean isClaimed() {
+        return schedule.flatMap(Schedule::leaseEnd).isPresent();
+    }
+
+    /** When the job last started afresh. */
+    public Instant startedAt() {
+        return progress.replayedAt().orElse(header.createdAt());
+    }
+
+    /**
+     * The job in the state that its tasks add up to. One that is out of attempts stays pending, and due, until its dead
+     * letter has been sent.
+     */
+    public Job concluded(String messageId, Instant now, Instant keptUntil) {
+        List<TaskProgress> owed = progress.unfinished().stream()
+                .map(progress::task)
+                .filter(task -> task.state().isOwed())
+                .toList();
+        if (!owed.isEmpty()) {
+            Optional<Instant> due = owed.stream()
+                    .filter(task -> task.is(TaskState.OPEN) || progress.isOutOfAttempts())
+                    .map(task -> task.is(TaskState.OPEN) ? Instants.latest(task.due(), now) : now)
+                    .min(Comparator.naturalOrder());
+            return pending(
+                    due.map(at -> new Schedule(at, at, Optional.empty(), messageId))
+                            .orElse(Schedule.WAITING),
+                    progress.obstacles());
+        }
+        if (SendState.of(this).containsValue(SendState.DELIVERED)) {
+            return done(keptUntil);
+        }
+        if (!progress.unfinished().isEmpty()) {
+            return ignored("discarded", keptUntil);
+        }
+        return JobKind.EVENT.owns(id()) ? ignored("no destination wants " + header.type(), keptUntil) : done(keptUntil);
     }
 
     public Job pending(Schedule next, String why) {
@@ -68,7 +109,7 @@ public record Job(
         return new Job(header, payload, state, reason, schedule, expiry, changed, stamp);
     }
 
-    Job with(Blob changed) {
+    public Job with(Blob changed) {
         return new Job(header, changed, state, reason, schedule, expiry, progress, stamp);
     }
 

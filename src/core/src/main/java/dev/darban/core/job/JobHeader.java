@@ -24,6 +24,11 @@ public record JobHeader(
         return Optional.ofNullable(notes.get(name));
     }
 
+    /** Payments and order checks, which never queue behind other work. */
+    public boolean isUrgent() {
+        return type.startsWith("coinland.");
+    }
+
     public Log describe(Log line) {
         return line.correlated(correlationId)
                 .with("id", id)

@@ -8,13 +8,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** A job's form in the table, as docs/storage.md describes it. */
 final class JobItem {
     private static final String TASKS = "tasks";
     static final String SWEEP_AT = "sweepAt";
 
+    static final Lane SWEPT = new Lane(JobState.PENDING.label());
+
+    /** Pending too, but apart, so that no backlog slows the sweeper. */
+    private static final Lane WAITING = new Lane("waiting");
+
     private JobItem() {}
+
+    static Stream<Lane> lanes(JobState state) {
+        return state == JobState.PENDING ? Stream.of(SWEPT, WAITING) : Stream.of(new Lane(state.label()));
+    }
 
     static Item write(Job job) {
         JobHeader header = job.header();
@@ -34,11 +44,14 @@ final class JobItem {
             schedule.leaseEnd().ifPresent(end -> item.put("lease", end));
         });
         job.expiry().ifPresent(item::expiring);
-        // Only events are listed once they have finished, which saves the others an index write.
+        // Only events are listed once they are done, which saves the others an index write.
         boolean listed = job.schedule()
                 .map(Schedule::isIndexed)
-                .orElse(JobKind.EVENT.owns(job.id()) || job.state() == JobState.DEAD);
-        return listed ? job.state().lane().add(item, header.createdAt()) : item;
+                .orElse(JobKind.EVENT.owns(job.id()) || job.state() != JobState.DONE);
+        Lane lane = job.schedule().filter(Schedule::isWaiting).isPresent()
+                ? WAITING
+                : new Lane(job.state().label());
+        return listed ? lane.add(item, header.createdAt()) : item;
     }
 
     static Job read(Item item) {
@@ -65,7 +78,7 @@ final class JobItem {
     static JobSummary summary(Item entry) {
         return new JobSummary(
                 entry.key(),
-                JobState.of(Lane.nameOf(entry)),
+                Lane.nameOf(entry).equals(WAITING.name()) ? JobState.PENDING : JobState.of(Lane.nameOf(entry)),
                 entry.text("source"),
                 entry.text("type"),
                 entry.text("correlation"),
@@ -90,7 +103,9 @@ final class JobItem {
                 .put("name", named.getKey())
                 .put("is", task.state().name())
                 .put("tries", task.attempts());
-        return task.is(TaskState.DONE) ? item : item.put("due", task.due()).put("place", task.cursor());
+        return task.is(TaskState.DONE)
+                ? item
+                : item.put("due", task.due()).put("place", task.cursor()).put("entry", task.entry());
     }
 
     private static Item write(Attempt attempt) {
@@ -103,11 +118,7 @@ final class JobItem {
     }
 
     private static Schedule schedule(Item item) {
-        return new Schedule(
-                item.time("due"),
-                item.time(SWEEP_AT),
-                item.has("lease") ? Optional.of(item.time("lease")) : Optional.empty(),
-                item.text("carrier"));
+        return new Schedule(item.time("due"), item.time(SWEEP_AT), item.optionalTime("lease"), item.text("carrier"));
     }
 
     private static JobProgress progress(Item item) {
@@ -116,9 +127,14 @@ final class JobItem {
             tasks.put(
                     task.text("name"),
                     new TaskProgress(
-                            TaskState.valueOf(task.text("is")), (int) task.number("tries"), task.time("due"), (int)
-                                    task.number("place")));
+                            TaskState.valueOf(task.text("is")),
+                            (int) task.number("tries"),
+                            task.time("due"),
+                            (int) task.number("place"),
+                            task.text("entry")));
         }
+        // Format 1 kept this task for an event that no destination wanted, which now simply has no sends.
+        tasks.remove("route");
         List<Attempt> history = item.items("history").stream()
                 .map(line -> new Attempt(
                         line.text("task"),

@@ -1,29 +1,80 @@
 package dev.darban.core.job;
 
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What has been tried for a job.
+ * A job's tasks and what has been tried. An event's sends are its record of where it is owed: none is ever removed.
  *
  * @param replays how often the job was replayed; a dead letter revives only the death that it reports
  * @param interruptions how many runs in a row ended with no outcome
  */
 public record JobProgress(int replays, int interruptions, Map<String, TaskProgress> tasks, List<Attempt> history) {
+    /** Stands for the tasks of a job that was discarded before any worker had planned them. */
+    public static final String UNPLANNED = "all";
+
     static final JobProgress NONE = new JobProgress(0, 0, Map.of(), List.of());
+    private static final String REPLAY = "replay";
     private static final int MAX_HISTORY = 100;
 
     public TaskProgress task(String name) {
         return tasks.getOrDefault(name, TaskProgress.NEW);
     }
 
-    public boolean isDone(String name) {
-        return task(name).is(TaskState.DONE);
+    /** Where the event was routed. Empty until a destination has wanted it. */
+    public List<String> destinations() {
+        return tasks.keySet().stream()
+                .filter(Sends::isSend)
+                .map(Sends::destination)
+                .toList();
+    }
+
+    /** What is not done among the tasks that come first or, once all those are, among the sends. */
+    public List<String> unfinished() {
+        List<String> all = tasks.keySet().stream()
+                .filter(name -> !task(name).is(TaskState.DONE))
+                .toList();
+        List<String> first = all.stream().filter(name -> !Sends.isSend(name)).toList();
+        return first.isEmpty() ? all : first;
+    }
+
+    /** The {@link #unfinished} tasks that are in this state. */
+    public List<String> unfinished(TaskState state) {
+        return unfinished().stream().filter(name -> task(name).is(state)).toList();
+    }
+
+    /** Whether some task has given up, and no other can still run. */
+    public boolean isOutOfAttempts() {
+        return !unfinished(TaskState.GIVEN_UP).isEmpty()
+                && unfinished().stream()
+                        .map(this::task)
+                        .allMatch(task ->
+                                task.is(TaskState.GIVEN_UP) || !task.state().isOwed());
+    }
+
+    /** The latest failure of each task that holds the job up, as {@code task: result}. */
+    public String obstacles() {
+        return unfinished().stream()
+                .filter(name -> task(name).state().isOwed())
+                .flatMap(name -> latest(attempt -> attempt.task().equals(name) && !attempt.succeeded())
+                        .map(Attempt::result)
+                        .or(() -> Optional.of("waiting its turn")
+                                .filter(text -> task(name).state().isInWaitingList()))
+                        .map(result -> name + ": " + result)
+                        .stream())
+                .collect(Collectors.joining("; "));
+    }
+
+    public Optional<Instant> replayedAt() {
+        return latest(attempt -> attempt.task().equals(REPLAY)).map(Attempt::at);
     }
 
     public JobProgress with(String name, TaskProgress task) {
@@ -46,32 +97,38 @@ public record JobProgress(int replays, int interruptions, Map<String, TaskProgre
         return new JobProgress(replays, 0, changed, history);
     }
 
-    /** After a run that died. The first death is free, because a neighbour may have caused it. */
-    public JobProgress interrupted(Instant now, int maxAttempts) {
+    public JobProgress uninterrupted() {
+        return new JobProgress(replays, 0, tasks, history);
+    }
+
+    /** After a run died during these tasks. The first death is free, because a neighbour may have caused it. */
+    public JobProgress interrupted(List<String> running, ToIntFunction<String> maxAttempts, Instant now) {
         JobProgress progress = new JobProgress(replays, interruptions + 1, tasks, history);
-        for (String name : tasks.keySet()) {
+        for (String name : running) {
             TaskProgress task = task(name);
-            if (task.is(TaskState.RUNNING)) {
-                TaskState next = task.attempts() < maxAttempts ? TaskState.OPEN : TaskState.GIVEN_UP;
-                progress = progress.with(name, interruptions == 0 ? task.refunded() : task.as(next))
-                        .noting(new Attempt(name, now, false, "the worker stopped before recording an outcome", ""));
-            }
+            TaskState next = task.attempts() < maxAttempts.applyAsInt(name) ? TaskState.OPEN : TaskState.GIVEN_UP;
+            progress = progress.with(name, interruptions == 0 ? task.refunded() : task.as(next))
+                    .noting(new Attempt(name, now, false, "the worker stopped before recording an outcome", ""));
         }
         return progress;
     }
 
-    /** Gives fresh attempts to every unfinished task, and to the finished ones that are to run again. */
-    public JobProgress reopened(Predicate<String> again) {
-        Map<String, TaskProgress> changed = new TreeMap<>(tasks);
-        changed.replaceAll((name, task) -> task.is(TaskState.DONE) && !again.test(name) ? task : TaskProgress.NEW);
-        return new JobProgress(replays + 1, 0, changed, history);
+    /** Gives these tasks fresh attempts, and adds those that the job lacks. */
+    public JobProgress replayed(Collection<String> names, Instant now) {
+        Map<String, TaskProgress> changed = new TreeMap<>(closed().tasks);
+        names.forEach(name -> changed.put(name, TaskProgress.NEW));
+        changed.remove(UNPLANNED);
+        return new JobProgress(replays + 1, 0, changed, history)
+                .noting(new Attempt(REPLAY, now, true, "replayed by an operator", ""));
     }
 
-    /** The latest failure of a task, as {@code task: result}. */
-    public Optional<String> lastFailure(String name) {
-        return history.stream()
-                .filter(attempt -> attempt.task().equals(name) && !attempt.succeeded())
-                .reduce((earlier, later) -> later)
-                .map(attempt -> name + ": " + attempt.result());
+    public List<String> owed() {
+        return tasks.keySet().stream()
+                .filter(name -> task(name).state().isOwed())
+                .toList();
+    }
+
+    private Optional<Attempt> latest(Predicate<Attempt> wanted) {
+        return history.stream().filter(wanted).reduce((earlier, later) -> later);
     }
 }

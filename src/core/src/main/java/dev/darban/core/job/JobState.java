@@ -1,6 +1,5 @@
 package dev.darban.core.job;
 
-import dev.darban.core.table.Lane;
 import java.util.Locale;
 
 public enum JobState {
@@ -15,9 +14,5 @@ public enum JobState {
 
     public String label() {
         return name().toLowerCase(Locale.ROOT);
-    }
-
-    Lane lane() {
-        return new Lane(label());
     }
 }

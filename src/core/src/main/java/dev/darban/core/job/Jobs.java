@@ -57,6 +57,16 @@ public final class Jobs {
         return upsert(id, stored -> stored.flatMap(change));
     }
 
+    /** As {@link #update}, but tries the caller's copy first, which saves a read unless somebody has written since. */
+    public Optional<Job> update(Job known, Function<Job, Optional<Job>> change) {
+        return change.apply(known).flatMap(changed -> save(changed).or(() -> update(known.id(), change)));
+    }
+
+    /** The job in the state that its tasks add up to. */
+    public Job concluded(Job job, String messageId, Instant now) {
+        return job.concluded(messageId, now, expiryFrom(now));
+    }
+
     /** Hands the sweeper a job that this correlation id started, if its first run ended with no outcome. */
     public void ensureIndexed(String id, String correlationId) {
         update(
@@ -83,13 +93,13 @@ public final class Jobs {
 
     /** Unfinished and dead jobs of every kind, and finished events. */
     public Stream<JobSummary> newestFirst(Collection<JobState> states, Instant from, Instant to, int wanted) {
-        return Lane.newestFirst(table, states.stream().map(JobState::lane).toList(), from, to, wanted)
+        return Lane.newestFirst(table, states.stream().flatMap(JobItem::lanes).toList(), from, to, wanted)
                 .map(JobItem::summary);
     }
 
+    /** Without the events whose only work is in waiting lists. */
     public Stream<PendingEntry> pendingOldestFirst(Instant from, Instant to) {
-        return JobState.PENDING
-                .lane()
+        return JobItem.SWEPT
                 .oldestFirst(table, from, to)
                 .map(entry -> new PendingEntry(entry.key(), entry.time(Lane.AT), entry.time(JobItem.SWEEP_AT)));
     }

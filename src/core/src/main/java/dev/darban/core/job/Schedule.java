@@ -11,6 +11,9 @@ import java.util.Optional;
  * @param messageId the queue message that brings the job back, or empty if any message may
  */
 public record Schedule(Instant due, Instant sweepAt, Optional<Instant> leaseEnd, String messageId) {
+    /** For an event whose only work is in waiting lists, so that it needs neither a message nor the sweeper. */
+    public static final Schedule WAITING = at(Instant.parse("9999-01-01T00:00:00Z"));
+
     public static Schedule at(Instant due) {
         return new Schedule(due, due, Optional.empty(), "");
     }
@@ -30,6 +33,16 @@ public record Schedule(Instant due, Instant sweepAt, Optional<Instant> leaseEnd,
 
     public boolean isLeased(Instant now) {
         return leaseEnd.filter(now::isBefore).isPresent();
+    }
+
+    /** The table keeps whole milliseconds. */
+    public boolean isSameLease(Schedule other) {
+        return leaseEnd.map(Instant::toEpochMilli).equals(other.leaseEnd.map(Instant::toEpochMilli))
+                && messageId.equals(other.messageId);
+    }
+
+    public boolean isWaiting() {
+        return equals(WAITING);
     }
 
     public Instant availableAt() {

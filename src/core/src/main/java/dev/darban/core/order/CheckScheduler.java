@@ -36,7 +36,7 @@ public record CheckScheduler(Jobs jobs, WorkQueue queue, InstantSource clock) {
                         earlier -> Optional.of(check)
                                 .filter(fresh ->
                                         earlier.map(job -> isIdle(job, now)).orElse(true)))
-                .ifPresent(saved -> queue.send(check.id()));
+                .ifPresent(saved -> queue.send(check.header()));
     }
 
     private static boolean isIdle(Job job, Instant now) {

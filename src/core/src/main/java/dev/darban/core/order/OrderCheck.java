@@ -1,12 +1,14 @@
 package dev.darban.core.order;
 
 import dev.darban.core.concurrent.Parallel;
+import dev.darban.core.job.Job;
 import dev.darban.core.job.JobHeader;
 import dev.darban.core.provider.coinland.CoinlandApi;
 import dev.darban.core.provider.coinland.Payment;
 import dev.darban.core.provider.coinland.Session;
 import dev.darban.core.runner.Outcome;
 import dev.darban.core.runner.Planner;
+import dev.darban.core.runner.RetryPolicy;
 import dev.darban.core.runner.Task;
 import dev.darban.core.text.Durations;
 import java.time.Duration;
@@ -24,8 +26,8 @@ public record OrderCheck(OrderOutbox outbox, CoinlandApi api, InstantSource cloc
     private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
 
     @Override
-    public List<List<Task>> stages(JobHeader header) {
-        return List.of(List.of(new Task("check", this::check)));
+    public List<Task> tasks(Job check, RetryPolicy retry) {
+        return List.of(new Task("check", retry, this::check));
     }
 
     /** The turn is taken in the order itself before Coinland is asked, so no number of callers can ask more often. */

@@ -3,6 +3,7 @@ package dev.darban.core.order;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.darban.core.event.Events;
 import dev.darban.core.provider.Fact;
+import dev.darban.core.telemetry.Faults;
 import dev.darban.core.telemetry.Log;
 import dev.darban.core.telemetry.Metric;
 import dev.darban.core.text.Json;
@@ -21,7 +22,8 @@ public record OrderOutbox(OrderBook book, Events events, InstantSource clock) {
     public void flush(Instant deadline) {
         book.oldestFirst(OrderBook.OUTBOX, Instant.EPOCH)
                 .takeWhile(entry -> clock.instant().isBefore(deadline))
-                .forEach(entry -> book.listed(entry).ifPresent(order -> announce(order, entry.key())));
+                .forEach(entry -> Faults.contain(
+                        "outbox", () -> book.listed(entry).ifPresent(order -> announce(order, entry.key()))));
     }
 
     Order change(String source, String reference, String correlationId, Consumer<Order> change) {

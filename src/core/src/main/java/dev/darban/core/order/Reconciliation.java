@@ -102,7 +102,13 @@ public record Reconciliation(
     private Checked check(Item entry, Instant deadline) {
         Optional<Order> order = book.listed(entry);
         Outcome outcome = order.map(found -> orderCheck.check(new Task.Input(
-                        CheckScheduler.header(found, clock.instant()), () -> new byte[0], false, 0, false, deadline)))
+                        CheckScheduler.header(found, clock.instant()),
+                        () -> new byte[0],
+                        0,
+                        false,
+                        0,
+                        false,
+                        deadline)))
                 .orElse(new Outcome.Done("gone"));
         return new Checked(entry.time(Lane.AT), order, outcome);
     }

@@ -13,7 +13,7 @@ public final class DeadLetter {
     private DeadLetter() {}
 
     public static String write(Job job, Optional<byte[]> payload) {
-        ObjectNode letter = JobMessage.naming(job.id());
+        ObjectNode letter = QueueMessage.runJob(job.id());
         letter.putObject("dead")
                 .put("round", job.progress().replays())
                 .put("reason", job.reason())

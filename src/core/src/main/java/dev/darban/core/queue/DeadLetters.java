@@ -66,12 +66,12 @@ public record DeadLetters(Jobs jobs, WorkQueue queue, SqsClient sqs) {
 
     private boolean isObsolete(String body) {
         try {
-            JobMessage message = JobMessage.parse(body);
-            return jobs.find(message.jobId())
-                    .map(job -> job.expiry().isPresent()
-                            || job.progress().replays()
-                                    > message.diedAfterReplays().orElse(0))
-                    .orElse(true);
+            return QueueMessage.parse(body) instanceof QueueMessage.RunJob message
+                    && jobs.find(message.jobId())
+                            .map(job -> job.expiry().isPresent()
+                                    || job.progress().replays()
+                                            > message.diedAfterReplays().orElse(0))
+                            .orElse(true);
         } catch (UnreadableException notOurs) {
             return false;
         }

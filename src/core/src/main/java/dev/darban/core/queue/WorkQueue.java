@@ -1,5 +1,6 @@
 package dev.darban.core.queue;
 
+import dev.darban.core.job.JobHeader;
 import dev.darban.core.text.Durations;
 import dev.darban.core.text.Json;
 import java.net.URI;
@@ -10,7 +11,7 @@ import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
 
-/** The work queue, and the dead-letter queue that its redrive policy names. */
+/** The worker's queues, and the dead-letter queue that the work queue's redrive policy names. */
 public final class WorkQueue {
     /** Under SQS's 1 MiB, and under the 256 KiB that older queues and emulators allow. */
     public static final int MAX_MESSAGE_BYTES = 250 * 1024;
@@ -21,27 +22,36 @@ public final class WorkQueue {
     private static final Duration MAX_HIDDEN = Duration.ofHours(11);
 
     private final SqsClient client;
-    private final Supplier<String> url;
+    private final Supplier<QueueSettings> settings;
     private volatile @Nullable String deadLetterUrl;
 
-    public WorkQueue(SqsClient client, Supplier<String> url) {
+    public WorkQueue(SqsClient client, Supplier<QueueSettings> settings) {
         this.client = client;
-        this.url = url;
+        this.settings = settings;
     }
 
-    public void send(String jobId) {
-        send(jobId, Duration.ZERO);
+    public void send(JobHeader job) {
+        send(job, Duration.ZERO);
     }
 
-    public void send(String jobId, Duration delay) {
-        client.sendMessage(request -> request.queueUrl(url.get())
-                .messageBody(Json.text(JobMessage.naming(jobId)))
+    public void send(JobHeader job, Duration delay) {
+        client.sendMessage(request -> request.queueUrl(
+                        job.isUrgent()
+                                ? settings.get().priorityUrl()
+                                : settings.get().url())
+                .messageBody(Json.text(QueueMessage.runJob(job.id())))
                 .delaySeconds(seconds(delay, MAX_DELAY)));
     }
 
-    /** Retries wait this way rather than by a new send, because Lambda stops long chains of sends to its own queue. */
+    /** Has a worker look at the destination's waiting list. */
+    public void sendDrain(String destination) {
+        client.sendMessage(request ->
+                request.queueUrl(settings.get().backlogUrl()).messageBody(Json.text(QueueMessage.drain(destination))));
+    }
+
+    /** Work waits this way rather than by a new send, so that no chain of sends can grow without end. */
     public void hide(ReceivedMessage message, Duration delay) {
-        client.changeMessageVisibility(request -> request.queueUrl(url.get())
+        client.changeMessageVisibility(request -> request.queueUrl(urlOf(message.queueArn()))
                 .receiptHandle(message.receiptHandle())
                 .visibilityTimeout(seconds(delay, MAX_HIDDEN)));
     }
@@ -53,21 +63,24 @@ public final class WorkQueue {
     public String deadLetterUrl() {
         String known = deadLetterUrl;
         if (known == null) {
-            String policy = client.getQueueAttributes(
-                            request -> request.queueUrl(url.get()).attributeNames(QueueAttributeName.REDRIVE_POLICY))
+            String policy = client.getQueueAttributes(request ->
+                            request.queueUrl(settings.get().url()).attributeNames(QueueAttributeName.REDRIVE_POLICY))
                     .attributes()
                     .get(QueueAttributeName.REDRIVE_POLICY);
             if (policy == null) {
                 throw SdkException.create("the queue in DARBAN_QUEUE_URL has no redrive policy", null);
             }
-            // SQS keeps a dead-letter queue in the same account and region, so only the name differs.
-            String arn = Json.readTrusted(policy).path("deadLetterTargetArn").asText();
-            known = URI.create(url.get())
-                    .resolve(arn.substring(arn.lastIndexOf(':') + 1))
-                    .toString();
+            known = urlOf(Json.readTrusted(policy).path("deadLetterTargetArn").asText());
             deadLetterUrl = known;
         }
         return known;
+    }
+
+    /** A stack's queues share their account and region, so only the name differs. */
+    private String urlOf(String arn) {
+        return URI.create(settings.get().url())
+                .resolve(arn.substring(arn.lastIndexOf(':') + 1))
+                .toString();
     }
 
     private static int seconds(Duration delay, Duration limit) {

@@ -5,21 +5,23 @@ import java.time.Duration;
 
 /** How an attempt at a task ended. A result or reason is logged and quotes nobody's text; a detail is only stored. */
 public sealed interface Outcome {
-    void accept(Visitor visitor);
+    <R> R accept(Visitor<R> visitor);
 
     /** Has a method for each outcome, so a new one that nobody handles does not compile. */
-    interface Visitor {
-        void visit(Done done);
+    interface Visitor<R> {
+        R visit(Done done);
 
-        void visit(Rewritten rewritten);
+        R visit(Rewritten rewritten);
 
-        void visit(Ignored ignored);
+        R visit(Ignored ignored);
 
-        void visit(Failed failed);
+        R visit(Failed failed);
 
-        void visit(PermanentFailure failure);
+        R visit(Throttled throttled);
 
-        void visit(Postponed postponed);
+        R visit(PermanentFailure failure);
+
+        R visit(Postponed postponed);
     }
 
     record Done(String result, String detail) implements Outcome {
@@ -28,8 +30,8 @@ public sealed interface Outcome {
         }
 
         @Override
-        public void accept(Visitor visitor) {
-            visitor.visit(this);
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
         }
     }
 
@@ -37,8 +39,8 @@ public sealed interface Outcome {
     record Rewritten(String result, JsonNode payload) implements Outcome {
 
         @Override
-        public void accept(Visitor visitor) {
-            visitor.visit(this);
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
         }
     }
 
@@ -46,8 +48,8 @@ public sealed interface Outcome {
     record Ignored(String reason) implements Outcome {
 
         @Override
-        public void accept(Visitor visitor) {
-            visitor.visit(this);
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
         }
     }
 
@@ -58,17 +60,26 @@ public sealed interface Outcome {
         }
 
         @Override
-        public void accept(Visitor visitor) {
-            visitor.visit(this);
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    /** Refused for coming too fast, which is no fault of the event's and costs it no attempt. */
+    record Throttled(String result, String detail, Duration retryAfter) implements Outcome {
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
         }
     }
 
     /** No retry can help. */
-    record PermanentFailure(String reason) implements Outcome {
+    record PermanentFailure(String reason, String detail) implements Outcome {
 
         @Override
-        public void accept(Visitor visitor) {
-            visitor.visit(this);
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
         }
     }
 
@@ -76,8 +87,8 @@ public sealed interface Outcome {
     record Postponed(Duration delay, int cursor) implements Outcome {
 
         @Override
-        public void accept(Visitor visitor) {
-            visitor.visit(this);
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
         }
     }
 }

@@ -1,65 +1,53 @@
 package dev.darban.core.runner;
 
+import dev.darban.core.job.Job;
 import dev.darban.core.job.JobProgress;
-import dev.darban.core.job.TaskProgress;
 import dev.darban.core.job.TaskState;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** A job's tasks, read against its progress. */
-record Plan(List<List<Task>> stages) {
-
-    /** Counts an attempt for each task that this run may reach. After a crash only one runs, to find the culprit. */
-    JobProgress start(JobProgress progress, Instant now) {
-        Predicate<Task> ready = task -> progress.task(task.name()).is(TaskState.OPEN)
-                && !progress.task(task.name()).due().isAfter(now);
-        Stream<Task> starting = progress.interruptions() == 0
-                ? stages.stream().flatMap(List::stream).filter(ready)
-                : unfinished(progress).stream()
-                        .filter(ready)
-                        .min(Comparator.comparingInt(
-                                task -> progress.task(task.name()).attempts()))
-                        .stream();
-        JobProgress started = progress;
-        for (Task task : starting.toList()) {
-            started = started.with(task.name(), progress.task(task.name()).started());
+/** A job's tasks, as a claim starts them. */
+record Plan(List<Task> tasks) {
+    /**
+     * Records every task, and counts an attempt for each that this run may reach. After a crash only one runs, to find
+     * the culprit.
+     */
+    JobProgress start(Job job, Instant now) {
+        JobProgress progress = job.progress();
+        for (Task task : tasks) {
+            progress = progress.with(task.name(), progress.task(task.name()));
         }
-        return started;
+        if (job.isClaimed()) {
+            progress = interrupted(progress, now);
+        }
+        for (String name : starting(progress, now)) {
+            progress = progress.with(name, progress.task(name).started());
+        }
+        return progress;
     }
 
-    boolean isDone(JobProgress progress) {
-        return unfinished(progress).isEmpty();
+    private JobProgress interrupted(JobProgress progress, Instant now) {
+        Map<String, Integer> limits = tasks.stream()
+                .collect(Collectors.toMap(Task::name, task -> task.retry().maxAttempts()));
+        List<String> running = progress.owed().stream()
+                .filter(name -> progress.task(name).is(TaskState.RUNNING))
+                .toList();
+        return progress.interrupted(running, name -> limits.getOrDefault(name, 0), now);
     }
 
-    /** When the next task can run; empty if none can. */
-    Optional<Instant> due(JobProgress progress) {
-        return unfinished(progress).stream()
-                .map(task -> progress.task(task.name()))
-                .filter(task -> task.is(TaskState.OPEN))
-                .map(TaskProgress::due)
-                .min(Comparator.naturalOrder());
-    }
-
-    /** The latest failure of each task that holds the job up. */
-    String obstacles(JobProgress progress) {
-        return unfinished(progress).stream()
-                .flatMap(task -> progress.lastFailure(task.name()).stream())
-                .collect(Collectors.joining("; "));
-    }
-
-    /** The tasks left in the first stage that has any. */
-    private List<Task> unfinished(JobProgress progress) {
-        return stages.stream()
-                .map(stage -> stage.stream()
-                        .filter(task -> !progress.isDone(task.name()))
-                        .toList())
-                .filter(stage -> !stage.isEmpty())
-                .findFirst()
-                .orElse(List.of());
+    private static List<String> starting(JobProgress progress, Instant now) {
+        Predicate<String> ready = name -> progress.task(name).is(TaskState.OPEN)
+                && !progress.task(name).due().isAfter(now);
+        return progress.interruptions() == 0
+                ? progress.owed().stream().filter(ready).toList()
+                : progress.unfinished().stream()
+                        .filter(ready)
+                        .min(Comparator.comparingInt(name -> progress.task(name).attempts()))
+                        .stream()
+                        .toList();
     }
 }

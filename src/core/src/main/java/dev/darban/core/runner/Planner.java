@@ -1,10 +1,17 @@
 package dev.darban.core.runner;
 
+import dev.darban.core.job.Job;
 import dev.darban.core.job.JobHeader;
+import dev.darban.core.job.TaskProgress;
 import java.util.List;
 
 /** What one kind of job consists of. */
 public interface Planner {
-    /** The job's tasks under today's settings, in stages. A stage's tasks run side by side, once the stage before is done. */
-    List<List<Task>> stages(JobHeader header);
+    /** The job's tasks. Its sends run side by side, once the others are done. */
+    List<Task> tasks(Job job, RetryPolicy retry);
+
+    /** Called for each task that a run leaves open. By default it stays so, and a message brings the job back. */
+    default TaskProgress defer(JobHeader job, String task, TaskProgress open) {
+        return open;
+    }
 }

@@ -3,6 +3,7 @@ package dev.darban.core.runner;
 import dev.darban.core.settings.Values;
 import dev.darban.core.text.Durations;
 import java.time.Duration;
+import java.util.stream.IntStream;
 
 /** Exponential back-off with jitter. */
 public record RetryPolicy(Duration base, Duration maxDelay, int maxAttempts) {
@@ -20,6 +21,13 @@ public record RetryPolicy(Duration base, Duration maxDelay, int maxAttempts) {
     public Duration delay(int attempts, double jitter) {
         double full = Math.min(base.toMillis() * Math.pow(2, attempts - 1.0), (double) maxDelay.toMillis());
         return Duration.ofMillis(Math.round(full * (1 + jitter) / 2));
+    }
+
+    /** The longest that all the retries can take. */
+    public Duration span() {
+        return IntStream.range(1, maxAttempts)
+                .mapToObj(attempts -> delay(attempts, 1))
+                .reduce(Duration.ZERO, Duration::plus);
     }
 
     private static int attempts(String text) {

@@ -2,21 +2,24 @@ package dev.darban.core.runner;
 
 import dev.darban.core.concurrent.Parallel;
 import dev.darban.core.job.Job;
+import dev.darban.core.job.JobState;
 import dev.darban.core.job.Jobs;
 import dev.darban.core.job.Schedule;
 import dev.darban.core.queue.WorkQueue;
 import dev.darban.core.table.Item;
 import dev.darban.core.table.Table;
+import dev.darban.core.telemetry.Faults;
 import dev.darban.core.telemetry.Log;
 import dev.darban.core.telemetry.Metric;
 import dev.darban.core.text.Durations;
+import dev.darban.core.text.Instants;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
 /** Queues again whatever is unfinished and overdue, so that the table alone is enough to recover. */
@@ -35,7 +38,7 @@ public record Sweeper(Table table, Jobs jobs, WorkQueue queue, Supplier<Duration
                 jobs.pendingOldestFirst(cursor, now).iterator();
         List<String> batch = new ArrayList<>();
         Instant reached = cursor;
-        long queued = 0;
+        AtomicLong queued = new AtomicLong();
         do {
             batch.clear();
             for (int read = 0; read < BATCH && entries.hasNext(); read++) {
@@ -45,13 +48,20 @@ public record Sweeper(Table table, Jobs jobs, WorkQueue queue, Supplier<Duration
                     batch.add(entry.id());
                 }
             }
-            queued += Collections.frequency(Parallel.map(batch, THREADS, id -> requeue(id, overdue)), true);
+            Parallel.each(
+                    batch,
+                    THREADS,
+                    id -> Faults.contain("sweep", () -> queued.addAndGet(requeue(id, overdue) ? 1 : 0)));
         } while (entries.hasNext() && (clock.instant().isBefore(deadline) || reached.equals(cursor)));
         Instant nextCursor = entries.hasNext() ? reached : Instant.EPOCH;
         if (!nextCursor.equals(cursor)) {
             table.overwrite(Item.keyed(CURSOR_KEY).put("from", nextCursor));
         }
-        report(queued, now);
+        Log.step("sweep.done")
+                .with("requeued", queued.get())
+                .count(Metric.SWEEPS)
+                .measure(Metric.OLDEST_UNFINISHED, Instants.age(earliestStart(now), now))
+                .write();
     }
 
     /** Waits longer each time, because a job may be overdue only for the length of the queue. */
@@ -68,22 +78,25 @@ public record Sweeper(Table table, Jobs jobs, WorkQueue queue, Supplier<Duration
         Duration backoff = Durations.min(
                 Duration.between(schedule.availableAt(), now),
                 Duration.between(overdue, now).multipliedBy(MAX_BACKOFF_FACTOR));
-        queue.send(id);
+        queue.send(job.header());
         jobs.save(job.pending(schedule.sweptAt(now.plus(backoff)), job.reason()));
         job.header().describe(Log.step("job.requeued")).write();
         return true;
     }
 
-    private void report(long queued, Instant now) {
-        long age = jobs.pendingOldestFirst(Instant.EPOCH, now)
-                .findFirst()
-                .map(oldest ->
-                        Math.max(0, Duration.between(oldest.createdAt(), now).toSeconds()))
-                .orElse(0L);
-        Log.step("sweep.done")
-                .with("requeued", queued)
-                .count(Metric.SWEEPS)
-                .measure(Metric.OLDEST_UNFINISHED, age)
-                .write();
+    /** A replayed job counts from its replay, which the index does not show. A batch of them stands for the rest. */
+    private Instant earliestStart(Instant now) {
+        Instant earliest = now;
+        for (Jobs.PendingEntry entry :
+                jobs.pendingOldestFirst(Instant.EPOCH, now).limit(BATCH).toList()) {
+            if (entry.createdAt().isBefore(earliest)) {
+                earliest = jobs.find(entry.id())
+                        .filter(job -> job.state() == JobState.PENDING)
+                        .map(Job::startedAt)
+                        .filter(earliest::isAfter)
+                        .orElse(earliest);
+            }
+        }
+        return earliest;
     }
 }

@@ -1,4 +1,4 @@
-/** Runs jobs: leases, retries, dead letters, replays and the sweeper. */
+/** Runs jobs: leases, retries, dead letters and the sweeper. */
 @NullMarked
 package dev.darban.core.runner;
 

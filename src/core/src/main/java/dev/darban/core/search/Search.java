@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -29,13 +28,22 @@ public record Search(Table table, Jobs jobs, InstantSource clock) {
     /** Newest first, and read only as far as the stream is. */
     public Stream<JobSummary> list(Filter filter, int wanted) {
         boolean narrowed = filter.source().isPresent() || filter.types().isPresent();
-        return jobs.newestFirst(
-                        filter.states().isEmpty() ? EnumSet.allOf(JobState.class) : filter.states(),
+        Stream<JobSummary> listed = jobs.newestFirst(
+                        filter.jobStates(),
                         filter.since().orElse(Instant.EPOCH),
                         filter.until().orElse(clock.instant().plus(Duration.ofDays(1))),
                         narrowed ? Integer.MAX_VALUE : wanted)
                 .filter(filter::matches)
                 .filter(job -> !JobKind.CHECK.owns(job.id()) || !job.reason().isEmpty());
+        return filter.needsJob()
+                ? Parallel.mapAhead(
+                                listed,
+                                THREADS,
+                                job -> jobs.find(job.id())
+                                        .filter(filter::matches)
+                                        .map(JobSummary::of))
+                        .flatMap(Optional::stream)
+                : listed;
     }
 
     /** @param text an id, a correlation id, a provider's own id or an order's reference */
@@ -51,8 +59,8 @@ public record Search(Table table, Jobs jobs, InstantSource clock) {
         }
         return Parallel.map(List.copyOf(ids), THREADS, jobs::find).stream()
                 .flatMap(Optional::stream)
-                .map(JobSummary::of)
                 .filter(filter::matches)
+                .map(JobSummary::of)
                 .sorted(Comparator.comparing(JobSummary::createdAt).reversed())
                 .toList();
     }

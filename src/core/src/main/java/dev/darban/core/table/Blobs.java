@@ -1,6 +1,7 @@
 package dev.darban.core.table;
 
 import dev.darban.core.concurrent.Parallel;
+import dev.darban.core.telemetry.Faults;
 import dev.darban.core.text.Ids;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -56,9 +57,9 @@ public final class Blobs {
         boolean gzipped = bytes.length > MAX_PLAIN;
         byte[] packed = gzipped ? gzip(bytes) : bytes;
         if (packed.length <= maxInline) {
-            return new Blob(gzipped, packed, "", 0);
+            return new Blob(gzipped, packed, "", 0, bytes.length);
         }
-        Blob blob = new Blob(gzipped, new byte[0], Ids.random(), (packed.length + PIECE - 1) / PIECE);
+        Blob blob = new Blob(gzipped, new byte[0], Ids.random(), (packed.length + PIECE - 1) / PIECE, bytes.length);
         Instant firstLook = clock.instant().plus(table.retention()).plus(NEXT_LOOK);
         Parallel.each(numbers(blob), WRITERS, number -> {
             byte[] part = Arrays.copyOfRange(packed, number * PIECE, Math.min(packed.length, (number + 1) * PIECE));
@@ -89,7 +90,8 @@ public final class Blobs {
         Instant now = clock.instant();
         PIECES.oldestFirst(table, Instant.EPOCH, now)
                 .takeWhile(entry -> clock.instant().isBefore(deadline))
-                .forEach(entry -> table.get(entry.key()).ifPresent(piece -> collect(piece, now)));
+                .forEach(entry -> Faults.contain(
+                        "collect", () -> table.get(entry.key()).ifPresent(piece -> collect(piece, now))));
     }
 
     private void collect(Item piece, Instant now) {

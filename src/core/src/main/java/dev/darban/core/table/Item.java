@@ -60,6 +60,10 @@ public final class Item {
         return put(name, time.toEpochMilli());
     }
 
+    public Item put(String name, Optional<Instant> time) {
+        return time.map(present -> put(name, present)).orElse(this);
+    }
+
     public Item put(String name, byte[] bytes) {
         return bytes.length == 0 ? this : set(name, AttributeValue.fromB(SdkBytes.fromByteArrayUnsafe(bytes)));
     }
@@ -91,6 +95,10 @@ public final class Item {
 
     public Instant time(String name) {
         return Instant.ofEpochMilli(number(name));
+    }
+
+    public Optional<Instant> optionalTime(String name) {
+        return has(name) ? Optional.of(time(name)) : Optional.empty();
     }
 
     public byte[] bytes(String name) {

@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.PriorityQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -17,21 +19,41 @@ import software.amazon.awssdk.services.dynamodb.model.QueryRequest;
  * A time-ordered list of items in the sparse index {@code lanes}. Each lane is spread over shards, because one index
  * partition takes only 1,000 writes a second.
  */
-public record Lane(String name) {
+public record Lane(String name, int shards) {
     public static final String AT = "at";
 
     private static final String LANE = "lane";
     private static final int SHARDS = 16;
     private static final int PAGE = 500;
 
+    private static final Instant END_OF_TIME = Instant.ofEpochMilli(Long.MAX_VALUE);
+    private static final ExecutorService READERS = Executors.newCachedThreadPool(Parallel.daemons("lane"));
+
+    public Lane(String name) {
+        this(name, SHARDS);
+    }
+
     public Item add(Item item, Instant at) {
-        return item.put(LANE, shard(Math.floorMod(item.key().hashCode(), SHARDS)))
+        return item.put(LANE, shard(Math.floorMod(item.key().hashCode(), shards)))
                 .put(AT, at);
     }
 
     /** Entries hold the key and the attributes that template.yaml projects. Both ends are included. */
     public Stream<Item> oldestFirst(Table table, Instant from, Instant to) {
         return read(table, List.of(this), from, to, true, PAGE);
+    }
+
+    /** @param wanted about how many entries the caller will take, which sizes the pages */
+    public Stream<Item> oldestFirst(Table table, int wanted) {
+        return read(table, List.of(this), Instant.EPOCH, END_OF_TIME, true, Math.min(PAGE, wanted / shards + 2));
+    }
+
+    public long count(Table table) {
+        return Parallel.map(
+                        shardNames().toList(), READERS, shard -> table.count(query(shard, Instant.EPOCH, END_OF_TIME)))
+                .stream()
+                .mapToLong(Long::longValue)
+                .sum();
     }
 
     /** @param wanted about how many entries the caller will take, which sizes the pages */
@@ -49,23 +71,11 @@ public record Lane(String name) {
         if (from.isAfter(to)) {
             return Stream.empty();
         }
-        List<String> shards = lanes.stream()
-                .flatMap(lane -> IntStream.range(0, SHARDS).mapToObj(lane::shard))
-                .toList();
         List<Iterator<Item>> opened = Parallel.map(
-                shards,
-                SHARDS,
-                shard -> table.query(QueryRequest.builder()
-                        .indexName("lanes")
-                        .keyConditionExpression("lane = :lane AND #at BETWEEN :from AND :to")
-                        .expressionAttributeNames(Map.of("#at", AT))
-                        .expressionAttributeValues(new Item()
-                                .put(":lane", shard)
-                                .put(":from", from)
-                                .put(":to", to)
-                                .attributes())
-                        .scanIndexForward(forward)
-                        .limit(pageSize)));
+                lanes.stream().flatMap(Lane::shardNames).toList(),
+                READERS,
+                shard -> table.query(
+                        query(shard, from, to).scanIndexForward(forward).limit(pageSize)));
         Comparator<Item> byTime = Comparator.comparingLong(entry -> entry.number(AT));
         return merge(opened, forward ? byTime : byTime.reversed());
     }
@@ -86,6 +96,22 @@ public record Lane(String name) {
                     advance.accept(head.rest());
                     return head.entry();
                 });
+    }
+
+    private static QueryRequest.Builder query(String shard, Instant from, Instant to) {
+        return QueryRequest.builder()
+                .indexName("lanes")
+                .keyConditionExpression("lane = :lane AND #at BETWEEN :from AND :to")
+                .expressionAttributeNames(Map.of("#at", AT))
+                .expressionAttributeValues(new Item()
+                        .put(":lane", shard)
+                        .put(":from", from)
+                        .put(":to", to)
+                        .attributes());
+    }
+
+    private Stream<String> shardNames() {
+        return IntStream.range(0, shards).mapToObj(this::shard);
     }
 
     private String shard(int number) {

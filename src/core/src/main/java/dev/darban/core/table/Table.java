@@ -13,6 +13,7 @@ import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.ConditionalCheckFailedException;
 import software.amazon.awssdk.services.dynamodb.model.QueryRequest;
+import software.amazon.awssdk.services.dynamodb.model.Select;
 
 /**
  * Consistent reads and single-item conditional writes. A write returns false if its condition failed. One that throws
@@ -20,7 +21,7 @@ import software.amazon.awssdk.services.dynamodb.model.QueryRequest;
  */
 public final class Table {
     /** The version of everything stored. A later one is refused rather than misread. */
-    public static final int FORMAT = 1;
+    public static final int FORMAT = 2;
 
     private final DynamoDbClient client;
     private final Supplier<TableSettings> settings;
@@ -104,6 +105,16 @@ public final class Table {
                 return new Item(rows.next());
             }
         };
+    }
+
+    long count(QueryRequest.Builder query) {
+        return client
+                .queryPaginator(query.tableName(settings.get().name())
+                        .select(Select.COUNT)
+                        .build())
+                .stream()
+                .mapToLong(page -> page.count())
+                .sum();
     }
 
     private boolean write(Item item, @Nullable String condition, @Nullable Map<String, AttributeValue> values) {

@@ -11,6 +11,8 @@ public enum Metric {
     ORDERS_TO_REVIEW("OrdersToReview", "Count"),
     UNWANTED_ORDER_EVENTS("UnwantedOrderEvents", "Count"),
     RECONCILIATION_AGE("ReconciliationAge", "Seconds"),
+    FAILING_DESTINATIONS("FailingDestinations", "Count"),
+    LONGEST_PAUSE("LongestPause", "Seconds"),
     SWEEPS("Sweeps", "Count"),
     OLDEST_UNFINISHED("OldestUnfinishedAge", "Seconds");
 

@@ -58,7 +58,7 @@ class PaidOnceTest {
                 () -> rig.advance(Duration.ofSeconds(3)),
                 () -> rig.jobs(JobState.DONE).stream()
                         .filter(job -> !job.type().startsWith("coinland.order"))
-                        .forEach(job -> rig.operator.replay().replay(job.id(), task -> true)));
+                        .forEach(job -> rig.replayEverywhere(job.id())));
         random.ints(8, 0, noise.size()).forEach(pick -> steps.add(noise.get(pick)));
         Collections.shuffle(steps, random);
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.darban.core.Rig;
+import dev.darban.core.TimedQueues;
 import dev.darban.core.job.JobState;
 import dev.darban.core.text.Json;
 import dev.darban.local.Loopback;
@@ -54,7 +55,9 @@ class RecoveryTest {
         rig.inbox.refuses = event -> false;
 
         rig.tick();
-        assertThat(rig.queues.size()).as("nothing is overdue yet").isZero();
+        assertThat(rig.queues.bodies(TimedQueues.WORK))
+                .as("nothing is overdue yet")
+                .isEmpty();
         rig.advance(Duration.ofMinutes(3));
         rig.tick();
         assertThat(rig.drain()).extracting(event -> event.path("data").asText()).containsExactlyInAnyOrder("1", "2");
@@ -88,7 +91,7 @@ class RecoveryTest {
 
     @Test
     void aMessageWhoseJobNeverComesIsLetGoQuietly() {
-        rig.storage.queue().send("dlv_never_stored");
+        rig.queues.add("{\"v\":1,\"job\":\"dlv_never_stored\"}");
         Instant start = rig.now();
         rig.settle();
         assertThat(Duration.between(start, rig.now())).isBetween(Duration.ofSeconds(3), Duration.ofSeconds(10));
@@ -101,7 +104,7 @@ class RecoveryTest {
         rig.inbox.refuses = event -> attempts.incrementAndGet() > 0;
         rig.post("flux", "{}");
         rig.drain();
-        rig.storage.queue().send(rig.jobs(JobState.PENDING).get(0).id());
+        rig.storage.queue().send(rig.job(rig.jobs(JobState.PENDING).get(0).id()).header());
         rig.drain();
         assertThat(attempts).hasValue(1);
     }
@@ -109,7 +112,7 @@ class RecoveryTest {
     @Test
     void neitherTheSweeperNorACopyNorAStrayMessageRevivesTheDead() {
         String id = deadEvent("{}");
-        rig.storage.queue().send(id);
+        rig.storage.queue().send(rig.job(id).header());
         rig.post(
                 "flux",
                 Json.readTrusted(rig.storage.jobs().payload(rig.job(id)))
@@ -133,9 +136,9 @@ class RecoveryTest {
 
     @Test
     void aMessageThatIsNotDarbansIsDeadLetteredWhole() {
-        rig.queues.add("{\"v\":2,\"job\":\"evt_1\"}");
+        rig.queues.add("{\"v\":3,\"job\":\"evt_1\"}");
         rig.drain();
-        assertThat(rig.queues.deadLetters()).containsExactly("{\"v\":2,\"job\":\"evt_1\"}");
+        assertThat(rig.queues.deadLetters()).containsExactly("{\"v\":3,\"job\":\"evt_1\"}");
     }
 
     @Test
@@ -150,7 +153,7 @@ class RecoveryTest {
         rig.queues.forget();
 
         letAYearPass();
-        rig.operator.replay().replay(dead, task -> false);
+        rig.replay(dead);
         assertThat(rig.drain()).hasSize(2).allMatch(event -> event.path("data").equals(Rig.json(body)));
     }
 
@@ -158,7 +161,7 @@ class RecoveryTest {
     void aReplayClearsTheExpiry() {
         rig.post("flux", noise(100_000));
         String id = rig.drain().get(0).path("id").asText();
-        rig.operator.replay().replay(id, task -> true);
+        rig.replayEverywhere(id);
         rig.queues.forget();
         letAYearPass();
         assertThat(rig.drain()).hasSize(2).containsOnly(rig.inbox.events().get(0));
@@ -174,7 +177,9 @@ class RecoveryTest {
         rig.expireItems();
         assertThat(rig.jobs(JobState.DONE)).hasSize(1);
         letAYearPass();
-        assertThat(rig.items()).extracting(item -> item.get("pk").s()).containsExactly("place_reconcile");
+        assertThat(rig.items())
+                .extracting(item -> item.get("pk").s())
+                .containsExactlyInAnyOrder("place_reconcile", "dst_inbox");
     }
 
     @Test
@@ -207,7 +212,7 @@ class RecoveryTest {
 
         rig.advance(Duration.ofMinutes(7));
         if (deliveryIsReplayed) {
-            rig.operator.replay().replay(rig.jobs(JobState.PENDING).get(0).id(), task -> false);
+            rig.replay(rig.jobs(JobState.PENDING).get(0).id());
         }
         rig.step();
         rig.queues.forget();

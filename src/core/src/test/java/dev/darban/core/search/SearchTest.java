@@ -55,6 +55,7 @@ class SearchTest {
                         Optional.of("FLUX"),
                         Optional.empty(),
                         Optional.of(rig.now().minusSeconds(7200)),
+                        Optional.empty(),
                         Optional.empty())))
                 .containsExactly("flux.event");
     }

@@ -6,8 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.darban.cli.Http;
-import dev.darban.core.destination.Destination;
+import dev.darban.core.destination.SendPolicy;
 import dev.darban.core.provider.coinland.CoinlandApi;
+import dev.darban.core.queue.ReceivedMessage;
 import dev.darban.core.runner.QueueConsumer;
 import dev.darban.core.table.Blobs;
 import dev.darban.core.text.Json;
@@ -185,9 +186,9 @@ class TemplateTest {
         JsonNode queue = TEMPLATE.properties("Queue");
         Duration worker = TEMPLATE.timeout("Worker");
         assertThat(worker).isGreaterThan(QueueConsumer.LONGEST_RUN);
-        assertThat(QueueConsumer.LONGEST_RUN).isGreaterThan(CoinlandApi.TIMEOUT.plus(Destination.TIMEOUT));
+        assertThat(QueueConsumer.LONGEST_RUN).isGreaterThan(CoinlandApi.TIMEOUT.plus(SendPolicy.MAX_TIMEOUT));
         assertThat(queue.path("VisibilityTimeout").asLong()).isGreaterThanOrEqualTo(6 * worker.toSeconds());
-        assertThat(queue.at("/RedrivePolicy/maxReceiveCount").asInt()).isGreaterThan(QueueConsumer.MAX_RECEIVES);
+        assertThat(queue.at("/RedrivePolicy/maxReceiveCount").asInt()).isGreaterThan(ReceivedMessage.MAX_RECEIVES);
         assertThat(queue.path("MessageRetentionPeriod").asLong())
                 .isLessThan(TEMPLATE.properties("DeadLetterQueue")
                         .path("MessageRetentionPeriod")

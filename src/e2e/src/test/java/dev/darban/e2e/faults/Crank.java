@@ -1,6 +1,6 @@
 package dev.darban.e2e.faults;
 
-import dev.darban.core.job.Job;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.darban.core.text.Json;
 import dev.darban.e2e.harness.Stack;
 import dev.darban.local.lambda.Triggers;
@@ -14,11 +14,13 @@ import java.util.Optional;
 import software.amazon.awssdk.services.sqs.model.Message;
 import software.amazon.awssdk.services.sqs.model.MessageSystemAttributeName;
 
-/** Drives the worker by hand through one case at a time, and sets aside what earlier cases have left in the queue. */
+/** Drives the worker by hand through one case at a time, and sets aside what earlier cases have left in the queues. */
 final class Crank {
     private final Stack stack;
-    private final List<Message> setAside = new ArrayList<>();
+    private final List<Received> setAside = new ArrayList<>();
     private Instant caseStart = Instant.EPOCH;
+
+    private record Received(String queueUrl, Message message) {}
 
     Crank(Stack stack) {
         this.stack = stack;
@@ -30,19 +32,15 @@ final class Crank {
 
     /** Gives each of this case's messages to the worker. One that a fault has touched waits for {@link #letGo}. */
     void drain() {
-        for (List<Message> batch = receive(); !batch.isEmpty(); batch = receive()) {
-            for (Message message : batch) {
-                Optional<Job> job = stack.storage
-                        .jobs()
-                        .find(Json.readTrusted(message.body()).path("job").asText());
-                boolean current = job.filter(
-                                found -> !found.header().createdAt().isBefore(caseStart))
-                        .isPresent();
-                Optional<JsonObject> answer = current ? invoke(Triggers.sqsEvent(List.of(message))) : Optional.empty();
+        for (List<Received> batch = receive(); !batch.isEmpty(); batch = receive()) {
+            for (Received each : batch) {
+                Optional<JsonObject> answer = isCurrent(each.message())
+                        ? invoke(Triggers.sqsEvent(each.queueUrl(), List.of(each.message())))
+                        : Optional.empty();
                 if (answer.isEmpty()) {
-                    setAside.add(message);
+                    setAside.add(each);
                 } else if (answer.get().getJsonArray("batchItemFailures").isEmpty()) {
-                    delete(message);
+                    delete(each);
                 }
             }
         }
@@ -61,22 +59,40 @@ final class Crank {
     }
 
     void letGo() {
-        setAside.forEach(message -> stack.sqs.changeMessageVisibility(request -> request.queueUrl(stack.queueUrl())
-                .receiptHandle(message.receiptHandle())
+        setAside.forEach(each -> stack.sqs.changeMessageVisibility(request -> request.queueUrl(each.queueUrl())
+                .receiptHandle(each.message().receiptHandle())
                 .visibilityTimeout(0)));
     }
 
-    private List<Message> receive() {
-        return stack.sqs
-                .receiveMessage(request -> request.queueUrl(stack.queueUrl())
-                        .maxNumberOfMessages(10)
-                        .visibilityTimeout(3600)
-                        .messageSystemAttributeNames(MessageSystemAttributeName.ALL))
-                .messages();
+    private boolean isCurrent(Message message) {
+        JsonNode body = Json.readTrusted(message.body());
+        return body.has("drain")
+                ? Long.parseLong(message.attributes().get(MessageSystemAttributeName.SENT_TIMESTAMP))
+                        >= caseStart.toEpochMilli()
+                : stack.storage
+                        .jobs()
+                        .find(body.path("job").asText())
+                        .filter(job -> !job.header().createdAt().isBefore(caseStart))
+                        .isPresent();
     }
 
-    private void delete(Message message) {
-        stack.sqs.deleteMessage(request -> request.queueUrl(stack.queueUrl()).receiptHandle(message.receiptHandle()));
+    private List<Received> receive() {
+        return stack.resources().queueUrls().stream()
+                .flatMap(url -> stack
+                        .sqs
+                        .receiveMessage(request -> request.queueUrl(url)
+                                .maxNumberOfMessages(10)
+                                .visibilityTimeout(3600)
+                                .messageSystemAttributeNames(MessageSystemAttributeName.ALL))
+                        .messages()
+                        .stream()
+                        .map(message -> new Received(url, message)))
+                .toList();
+    }
+
+    private void delete(Received each) {
+        stack.sqs.deleteMessage(request ->
+                request.queueUrl(each.queueUrl()).receiptHandle(each.message().receiptHandle()));
     }
 
     private Optional<JsonObject> invoke(JsonObject event) {

@@ -88,21 +88,19 @@ public final class Stack implements AutoCloseable {
         Plan plan = new Plan();
         changes.accept(plan);
         Endpoints aws = StandIns.AWS.endpoints();
-        Template template = Built.TEMPLATE.with("Queue", "VisibilityTimeout", (int) plan.workerTimeout.toSeconds() + 2);
+        Template template = Built.TEMPLATE;
+        for (String queue : List.of("Queue", "PriorityQueue", "BacklogQueue")) {
+            template = template.with(queue, "VisibilityTimeout", (int) plan.workerTimeout.toSeconds() + 2);
+        }
         Provisioned provisioned =
                 Provisioned.create(template, aws.dynamoDbClient(), aws.sqsClient(), "stack" + STACKS.incrementAndGet());
-        return new Stack(
-                plan,
-                aws,
-                Map.of(
-                        Deployment.TABLE,
-                        provisioned.table(),
-                        Deployment.QUEUE_URL,
-                        provisioned.queueUrl(),
-                        Deployment.RECEIVER_SECRET,
-                        StandIns.AWS.secrets().create(plan.settings, LambdaFunction.RECEIVER::holds),
-                        Deployment.WORKER_SECRET,
-                        StandIns.AWS.secrets().create(plan.settings, LambdaFunction.WORKER::holds)));
+        Map<String, String> resources = new HashMap<>(Deployment.outputsOf(provisioned));
+        resources.put(
+                Deployment.RECEIVER_SECRET,
+                StandIns.AWS.secrets().create(plan.settings, LambdaFunction.RECEIVER::holds));
+        resources.put(
+                Deployment.WORKER_SECRET, StandIns.AWS.secrets().create(plan.settings, LambdaFunction.WORKER::holds));
+        return new Stack(plan, aws, resources);
     }
 
     public Stack(Plan plan, Endpoints aws, Map<String, String> resources) {
@@ -134,13 +132,21 @@ public final class Stack implements AutoCloseable {
         return deployment.output(Deployment.QUEUE_URL);
     }
 
+    public Provisioned resources() {
+        return new Provisioned(
+                outputs.get(Deployment.TABLE),
+                outputs.get(Deployment.QUEUE_URL),
+                outputs.get(Deployment.PRIORITY_QUEUE_URL),
+                outputs.get(Deployment.BACKLOG_QUEUE_URL));
+    }
+
     public LocalFunction function(String name) {
         return name.equals("receiver") ? functions.receiver() : functions.worker();
     }
 
     /** From now on the queue and the schedule drive the worker, as on AWS. */
     public void connect(Duration tick) {
-        functions.connect(Built.TEMPLATE, sqs, queueUrl(), tick);
+        functions.connect(Built.TEMPLATE, sqs, resources(), tick);
     }
 
     public List<JobSummary> jobs(JobState state) {
@@ -176,15 +182,8 @@ public final class Stack implements AutoCloseable {
         boolean tls = plan.proxied && Built.IS_NATIVE;
         String outside = plan.proxied ? proxy.listenFor(name, tls) : world.url();
         Map<String, String> environment = new HashMap<>((plan.proxied ? Endpoints.allAt(outside) : aws).environment());
-        environment.putAll(Map.of(
-                "DARBAN_TABLE",
-                outputs.get(Deployment.TABLE),
-                "DARBAN_QUEUE_URL",
-                outputs.get(Deployment.QUEUE_URL),
-                SettingsSecret.ID,
-                outputs.get(secret),
-                "DARBAN_LOCAL",
-                Boolean.toString(!tls)));
+        environment.putAll(resources().environment());
+        environment.putAll(Map.of(SettingsSecret.ID, outputs.get(secret), "DARBAN_LOCAL", Boolean.toString(!tls)));
         if (name.equals("worker") && plan.outputQueue) {
             environment.put(
                     "DARBAN_DESTINATIONS_OUTPUT_QUEUE_URL",

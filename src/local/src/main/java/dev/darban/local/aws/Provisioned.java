@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.darban.local.Template;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -17,7 +18,7 @@ import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
 
 /** The table and queues of template.yaml, created on stand-ins. */
-public record Provisioned(String table, String queueUrl, String deadLetterQueueUrl) {
+public record Provisioned(String table, String queueUrl, String priorityQueueUrl, String backlogQueueUrl) {
 
     /** Keeps a table of this name if there is one. */
     public static Provisioned create(Template template, DynamoDbClient dynamoDb, SqsClient sqs, String name) {
@@ -27,21 +28,42 @@ public record Provisioned(String table, String queueUrl, String deadLetterQueueU
         String deadLetterArn = sqs.getQueueAttributes(
                         request -> request.queueUrl(deadLetters).attributeNames(QueueAttributeName.QUEUE_ARN))
                 .attributes()
-                .get(QueueAttributeName.QUEUE_ARN);
-        JsonNode queue = template.properties("Queue");
-        ObjectNode redrive = queue.required("RedrivePolicy").deepCopy();
-        Map<QueueAttributeName, String> attributes = Map.of(
-                QueueAttributeName.VISIBILITY_TIMEOUT,
-                queue.required("VisibilityTimeout").asText(),
-                QueueAttributeName.REDRIVE_POLICY,
-                redrive.put("deadLetterTargetArn", deadLetterArn).toString());
-        String work = sqs.createQueue(request -> request.queueName(name).attributes(attributes))
-                .queueUrl();
-        return new Provisioned(name, work, deadLetters);
+                .getOrDefault(QueueAttributeName.QUEUE_ARN, "");
+        return new Provisioned(
+                name,
+                createQueue(template.properties("Queue"), deadLetterArn, sqs, name),
+                createQueue(template.properties("PriorityQueue"), deadLetterArn, sqs, name + "-priority"),
+                createQueue(template.properties("BacklogQueue"), deadLetterArn, sqs, name + "-backlog"));
+    }
+
+    public List<String> queueUrls() {
+        return List.of(queueUrl, priorityQueueUrl, backlogQueueUrl);
     }
 
     public Map<String, String> environment() {
-        return Map.of("DARBAN_TABLE", table, "DARBAN_QUEUE_URL", queueUrl);
+        return Map.of(
+                "DARBAN_TABLE",
+                table,
+                "DARBAN_QUEUE_URL",
+                queueUrl,
+                "DARBAN_PRIORITY_QUEUE_URL",
+                priorityQueueUrl,
+                "DARBAN_BACKLOG_QUEUE_URL",
+                backlogQueueUrl);
+    }
+
+    private static String createQueue(JsonNode queue, String deadLetterArn, SqsClient sqs, String name) {
+        Map<QueueAttributeName, String> attributes = new HashMap<>();
+        attributes.put(
+                QueueAttributeName.VISIBILITY_TIMEOUT,
+                queue.required("VisibilityTimeout").asText());
+        if (queue.get("RedrivePolicy") instanceof ObjectNode redrive) {
+            attributes.put(
+                    QueueAttributeName.REDRIVE_POLICY,
+                    redrive.deepCopy().put("deadLetterTargetArn", deadLetterArn).toString());
+        }
+        return sqs.createQueue(request -> request.queueName(name).attributes(attributes))
+                .queueUrl();
     }
 
     private static void createTable(JsonNode table, DynamoDbClient dynamoDb, String name) {

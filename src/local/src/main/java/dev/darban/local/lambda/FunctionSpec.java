@@ -22,6 +22,10 @@ public record FunctionSpec(
         int maxInstances,
         Consumer<String> output) {
 
+    public FunctionSpec withMaxInstances(int other) {
+        return new FunctionSpec(name, command, environment, timeout, other, output);
+    }
+
     /** A JVM build does not poll the Runtime API by itself, so {@link JvmRuntime} does it. */
     public static List<String> jvmCommand(Path runnerJar) {
         try {

@@ -55,10 +55,6 @@ public final class LocalFunction implements AutoCloseable {
         return Optional.empty();
     }
 
-    public int maxInstances() {
-        return spec.maxInstances();
-    }
-
     /** Ends every instance as {@code kill -9} does. New ones start on demand. */
     public synchronized void kill() {
         instances.forEach(Instance::close);

@@ -142,7 +142,7 @@ class MessageLifeTest {
             String delivery =
                     rig.post("meta", status("m", "novel" + n)).headers().get("X-Correlation-Id");
             worker.consume(
-                    List.of(new ReceivedMessage("m", "m", "{\"v\":1,\"job\":\"" + delivery + "\"}", 1)),
+                    List.of(new ReceivedMessage("m", "work", "m", "{\"v\":1,\"job\":\"" + delivery + "\"}", 1)),
                     rig.now().plusSeconds(60));
         });
         assertThat(newestState(rig.inbox.events()).path("other_statuses")).hasSize(12);

@@ -1,4 +1,4 @@
-package dev.darban.core.destination;
+package dev.darban.core.event;
 
 import dev.darban.core.runner.Outcome;
 import java.time.Duration;
@@ -6,13 +6,10 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
-/**
- * Limits the calls in flight to one destination. When a slow one has taken every place, further sends are put off at
- * no cost in attempts, which frees their threads for the other destinations.
- */
+/** Limits a worker's direct calls to one destination. A send that finds no room goes to the waiting list instead. */
 public final class Bulkhead {
     public static final int WIDTH = 32;
-
+    static final Outcome NO_ROOM = new Outcome.Postponed(Duration.ZERO, 0);
     private static final Duration MAX_WAIT = Duration.ofSeconds(1);
 
     private final Semaphore permits = new Semaphore(WIDTH, true);
@@ -20,7 +17,7 @@ public final class Bulkhead {
 
     Outcome pass(Supplier<Outcome> call) {
         if (!enter()) {
-            return new Outcome.Postponed(MAX_WAIT, 0);
+            return NO_ROOM;
         }
         try {
             return call.get();

@@ -1,0 +1,66 @@
+package dev.darban.cli.events;
+
+import dev.darban.cli.Terminal;
+import dev.darban.core.concurrent.Parallel;
+import dev.darban.core.job.JobSummary;
+import dev.darban.core.queue.DeadLetters;
+import dev.darban.core.replay.Effect;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import me.tongfei.progressbar.ProgressBar;
+
+/** What a command did to each of the jobs that it chose, or would do. */
+record Effects(List<JobSummary> jobs, List<Effect> effects) {
+    private static final int THREADS = 16;
+
+    static Effects of(List<JobSummary> jobs, Function<String, Effect> action, ProgressBar bar) {
+        try (bar) {
+            List<Effect> effects = Parallel.mapAhead(jobs.stream(), THREADS, job -> action.apply(job.id()))
+                    .peek(effect -> bar.step())
+                    .toList();
+            return new Effects(jobs, effects);
+        }
+    }
+
+    long count(Effect.Kind kind) {
+        return effects.stream().filter(effect -> effect.kind() == kind).count();
+    }
+
+    Map<String, Long> byDestination() {
+        return effects.stream()
+                .flatMap(effect -> effect.destinations().stream())
+                .collect(Collectors.groupingBy(name -> name, TreeMap::new, Collectors.counting()));
+    }
+
+    /** Such as {@code 3 (app: 3, ship: 1)}. */
+    String summary() {
+        String sends = byDestination().entrySet().stream()
+                .map(each -> each.getKey() + ": " + each.getValue())
+                .collect(Collectors.joining(", "));
+        return count(Effect.Kind.CHANGED) + (sends.isEmpty() ? "" : " (" + sends + ")");
+    }
+
+    void list(Terminal terminal) {
+        for (int i = 0; i < jobs.size(); i++) {
+            Effect effect = effects.get(i);
+            if (effect.isChange()) {
+                terminal.line(Rows.text(jobs.get(i))
+                        + (effect.destinations().isEmpty() ? "" : "  -> " + String.join(", ", effect.destinations())));
+            }
+        }
+    }
+
+    /** Also deletes the dead letters that no longer report anything, so that the alarm clears. */
+    void report(Terminal terminal, DeadLetters deadLetters) {
+        if (count(Effect.Kind.BUSY) > 0) {
+            terminal.line(
+                    "Left " + count(Effect.Kind.BUSY) + " that a worker is at right now; run this again in a moment.");
+        }
+        if (deadLetters.count() > 0) {
+            terminal.line("Letters left in the dead-letter queue: " + deadLetters.tidy());
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package dev.darban.cli.events;
+
+import dev.darban.cli.Failure;
+import dev.darban.core.Operator;
+import dev.darban.core.job.JobSummary;
+import dev.darban.core.search.Filter;
+import dev.darban.core.search.Search;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.stream.Stream;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** The one way in which commands choose events: by ids, by a filter, or by both. */
+final class Selection {
+    @Mixin
+    private final FilterOptions options = new FilterOptions();
+
+    @Parameters(paramLabel = "ID", description = "Ids, or anything else that `darban events` finds.")
+    private List<String> texts = new ArrayList<>();
+
+    boolean isByName() {
+        return !texts.isEmpty();
+    }
+
+    Filter filter(Operator operator) {
+        return options.filter(operator);
+    }
+
+    /** Oldest first. Nothing is chosen if any of the ids is wrong. */
+    List<JobSummary> jobs(Search search, Filter filter, String verb) {
+        if (texts.isEmpty() && filter.equals(Filter.NONE)) {
+            throw Failure.usage("say what to " + verb + ": ids, or a filter such as --state dead");
+        }
+        Stream<JobSummary> found = texts.isEmpty()
+                ? search.list(filter, Integer.MAX_VALUE)
+                : texts.stream().flatMap(text -> {
+                    List<JobSummary> matches = search.find(text, filter);
+                    if (matches.isEmpty()) {
+                        throw Failure.no("nothing matches " + text + ", so nothing was changed");
+                    }
+                    return matches.stream();
+                });
+        return found.filter(new HashSet<>()::add)
+                .sorted(Comparator.comparing(JobSummary::createdAt))
+                .toList();
+    }
+}

@@ -1,0 +1,168 @@
+package dev.darban.core.backlog;
+
+import dev.darban.core.concurrent.Parallel;
+import dev.darban.core.destination.Caller;
+import dev.darban.core.destination.Recipient;
+import dev.darban.core.job.Attempt;
+import dev.darban.core.job.Job;
+import dev.darban.core.job.JobProgress;
+import dev.darban.core.job.Jobs;
+import dev.darban.core.job.Schedule;
+import dev.darban.core.job.Sends;
+import dev.darban.core.job.TaskProgress;
+import dev.darban.core.job.TaskState;
+import dev.darban.core.runner.DeadLettering;
+import dev.darban.core.runner.Outcome;
+import dev.darban.core.runner.RetryPolicy;
+import dev.darban.core.runner.Runner;
+import dev.darban.core.runner.Task;
+import dev.darban.core.runner.TaskResult;
+import dev.darban.core.telemetry.Faults;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.random.RandomGenerator;
+
+/**
+ * Takes one waiting send through claim, call and record. It takes no lease on the event, and changes only its own
+ * destination's task there, so that one event can be on its way to several destinations at once.
+ */
+public record WaitingSends(
+        Jobs jobs, Caller caller, DeadLettering deadLettering, InstantSource clock, RandomGenerator random) {
+
+    record Send(WaitingList.Entry entry, Job event, String task) {
+        /** Only the holder of the destination's lease sends, so a send found under way was cut short. */
+        boolean wasInterrupted() {
+            return event.progress().task(task).is(TaskState.SENDING);
+        }
+
+        boolean isOwedBy(Job latest) {
+            return latest.progress().task(task).entry().equals(entry.key());
+        }
+    }
+
+    /** The entries that still count and are due. The others are moved or removed on the way. */
+    List<Send> load(WaitingList list, List<WaitingList.Entry> entries, ExecutorService threads) {
+        return Parallel.map(entries, threads, entry -> {
+                    List<Send> loaded = new ArrayList<>();
+                    Faults.contain("drain", () -> load(list, entry).ifPresent(loaded::add));
+                    return loaded;
+                })
+                .stream()
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    /** @param guard decides when, and whether, the call is made */
+    void attempt(
+            Send send,
+            WaitingList list,
+            Recipient recipient,
+            Function<Supplier<Outcome>, Outcome> guard,
+            Instant deadline) {
+        RetryPolicy retry = recipient.policy().retry();
+        Job claimed = change(send, send.event(), progress -> claim(send, progress, retry, deadline))
+                .orElse(null);
+        if (claimed == null) {
+            return;
+        }
+        TaskProgress started = claimed.progress().task(send.task());
+        if (!started.is(TaskState.SENDING)) {
+            tidy(send, list, claimed);
+            return;
+        }
+        Task task = new Task(send.task(), retry, input -> {
+            byte[] event = input.payload().get();
+            return guard.apply(() -> caller.send(recipient, input.header(), event, input.attempt() > 1));
+        });
+        Outcome outcome = task.attempt(claimed, () -> jobs.payload(claimed), deadline);
+        TaskResult result = TaskResult.of(send.task(), started, outcome, retry, random.nextDouble(), clock.instant());
+        result.log(claimed.header());
+        TaskResult recorded = result.next().is(TaskState.OPEN)
+                ? result.with(result.next().waitingAs(send.entry().key()))
+                : result;
+        change(send, claimed, progress -> recorded.applyTo(progress).uninterrupted())
+                .ifPresent(event -> tidy(send, list, event));
+    }
+
+    /** Returns whether the send was still waiting. */
+    boolean giveUp(Send send, WaitingList list, String lastError) {
+        Attempt note = new Attempt(
+                send.task(),
+                clock.instant(),
+                false,
+                lastError,
+                "not sent: its retries ran out while the destination was failing");
+        Optional<Job> ended = change(
+                send,
+                send.event(),
+                progress -> progress.with(
+                                send.task(), progress.task(send.task()).as(TaskState.GIVEN_UP))
+                        .noting(note));
+        ended.ifPresent(event -> tidy(send, list, event));
+        return ended.isPresent();
+    }
+
+    private Optional<Send> load(WaitingList list, WaitingList.Entry entry) {
+        Job event = jobs.find(entry.eventId()).orElse(null);
+        Send send = event == null ? null : new Send(entry, event, Sends.task(list.destination()));
+        if (event == null || send == null || !send.isOwedBy(event)) {
+            // A run that has written the entry may be about to record it.
+            if (event == null || !event.isClaimed()) {
+                list.remove(entry);
+            }
+            return Optional.empty();
+        }
+        if (!send.wasInterrupted() && event.progress().task(send.task()).due().isAfter(clock.instant())) {
+            tidy(send, list, event);
+            return Optional.empty();
+        }
+        return Optional.of(send);
+    }
+
+    private JobProgress claim(Send send, JobProgress stored, RetryPolicy retry, Instant deadline) {
+        JobProgress progress = stored.task(send.task()).is(TaskState.SENDING)
+                ? stored.interrupted(List.of(send.task()), name -> retry.maxAttempts(), clock.instant())
+                : stored;
+        TaskProgress task = progress.task(send.task());
+        return task.is(TaskState.GIVEN_UP)
+                ? progress
+                : progress.with(
+                        send.task(),
+                        task.sendingUntil(
+                                deadline.plus(Runner.LEASE_MARGIN), send.entry().key()));
+    }
+
+    /** Empty if an operator has replayed or discarded the send meanwhile. A run that is due or under way concludes. */
+    private Optional<Job> change(Send send, Job known, UnaryOperator<JobProgress> change) {
+        return jobs.update(
+                known,
+                latest -> Optional.of(latest).filter(send::isOwedBy).map(event -> {
+                    Job changed = event.with(change.apply(event.progress()));
+                    return event.schedule().filter(Schedule::isWaiting).isPresent()
+                            ? jobs.concluded(changed, "", clock.instant())
+                            : changed;
+                }));
+    }
+
+    /** Brings the list in line with the event as it was recorded. */
+    private void tidy(Send send, WaitingList list, Job event) {
+        if (send.isOwedBy(event)) {
+            list.put(
+                    event.header(),
+                    new WaitingList.Entry(
+                            send.entry().key(),
+                            event.progress().task(send.task()).due(),
+                            send.entry().since()));
+        } else {
+            deadLettering.ifOutOfAttempts(event);
+            list.remove(send.entry());
+        }
+    }
+}
