@@ -17,6 +17,10 @@ Parameters:
     Type: CommaDelimitedList
     Default: ""
     Description: The ARNs of your own queues that the worker may send events to.
+  DestinationKeyArns:
+    Type: CommaDelimitedList
+    Default: ""
+    Description: The ARNs of the customer-managed KMS keys that encrypt those queues.
   RetentionDays:
     Type: Number
     Default: 30
@@ -49,6 +53,7 @@ Parameters:
 Conditions:
   HasDestinationUrl: !Not [!Equals [!Ref DestinationUrl, ""]]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
+  HasDestinationKeys: !Not [!Equals [!Join ["", !Ref DestinationKeyArns], ""]]
   HasDestinationQueues: !Not [!Equals [!Join ["", !Ref DestinationQueueArns], ""]]
 
 Globals:
@@ -314,6 +319,14 @@ Resources:
               - !If
                 - HasDestinationQueues
                 - {Effect: Allow, Action: ["sqs:SendMessage"], Resource: !Ref DestinationQueueArns}
+                - !Ref AWS::NoValue
+              # SQS has a sender decrypt each new data key, to check it.
+              - !If
+                - HasDestinationKeys
+                - Effect: Allow
+                  Action: ["kms:GenerateDataKey", "kms:Decrypt"]
+                  Resource: !Ref DestinationKeyArns
+                  Condition: {StringLike: {"kms:ViaService": "sqs.*"}}
                 - !Ref AWS::NoValue
 
   AccessLog:

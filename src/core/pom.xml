@@ -51,6 +51,11 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.burt</groupId>
+      <artifactId>jmespath-jackson</artifactId>
+      <version>0.6.0</version>
+    </dependency>
+    <dependency>
       <groupId>dev.darban</groupId>
       <artifactId>darban-local</artifactId>
       <scope>test</scope>

@@ -9,6 +9,7 @@ import dev.darban.cli.destinations.ResumeCommand;
 import dev.darban.cli.dev.DevCommand;
 import dev.darban.cli.events.DiscardCommand;
 import dev.darban.cli.events.EventsCommand;
+import dev.darban.cli.events.ListenCommand;
 import dev.darban.cli.events.ReplayCommand;
 import dev.darban.cli.events.ShowCommand;
 import dev.darban.cli.setup.CheckCommand;
@@ -43,6 +44,7 @@ import picocli.CommandLine.ScopeType;
             ShowCommand.class,
             ReplayCommand.class,
             DiscardCommand.class,
+            ListenCommand.class,
             DestinationsCommand.class,
             PauseCommand.class,
             ResumeCommand.class,

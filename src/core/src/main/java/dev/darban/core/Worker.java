@@ -105,7 +105,8 @@ public final class Worker {
                         Dispatch.CONFIRM,
                         new WebhookConfirmation(outbox, coinland),
                         Dispatch.MERGE,
-                        new Subjects(table, blobs, clock)));
+                        new Subjects(table, blobs, clock)),
+                clock);
         Runner runner = new Runner(jobs, queue, deadLettering, settings.map(Settings::retry), clock, random);
         Map<JobKind, Planner> planners = Map.of(
                 JobKind.DELIVERY,

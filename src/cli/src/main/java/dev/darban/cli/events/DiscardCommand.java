@@ -55,7 +55,7 @@ public final class DiscardCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Operator operator = target.open().operatorForChanges();
         Set<String> only = Names.destinations(to, operator.destinations());
-        Filter filter = selection.filter(operator);
+        Filter filter = selection.filter(operator, terminal);
         boolean isOpen =
                 !selection.isByName() && filter.states().isEmpty() && !(filter.equals(Filter.NONE) && only.isEmpty());
         List<JobSummary> jobs = selection.jobs(

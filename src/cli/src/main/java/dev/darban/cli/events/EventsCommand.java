@@ -58,7 +58,7 @@ public final class EventsCommand implements Callable<Integer> {
             throw Failure.usage("--limit must be at least 1");
         }
         Operator operator = target.open().operator();
-        Filter filter = options.filter(operator);
+        Filter filter = options.filter(operator, terminal);
         Search search = operator.search();
         Iterator<JobSummary> jobs = text == null
                 ? search.list(filter, most).iterator()

@@ -1,15 +1,19 @@
 package dev.darban.cli.events;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.darban.cli.Failure;
 import dev.darban.cli.Moments;
 import dev.darban.cli.Names;
+import dev.darban.cli.Terminal;
 import dev.darban.core.Operator;
 import dev.darban.core.job.JobState;
 import dev.darban.core.search.Filter;
+import dev.darban.core.text.Expression;
 import dev.darban.core.text.TypePatterns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Option;
 
@@ -36,8 +40,13 @@ public final class FilterOptions {
             description = "Events routed there. --state is then that of their send to it.")
     private String destination = "";
 
-    Filter filter(Operator operator) {
-        Filter filter = parse(states, source, type, since, until);
+    @Option(names = "--where", paramLabel = "JMESPATH", description = "Events for which this expression is truthy.")
+    private String where = "";
+
+    Filter filter(Operator operator, Terminal terminal) {
+        Filter indexed = parse(states, source, type, since, until);
+        Filter filter =
+                given(where).map(text -> indexed.where(test(text, terminal))).orElse(indexed);
         return given(destination)
                 .map(name -> filter.forDestination(Names.existing(
                         "destination", name, operator.destinations().knownNames())))
@@ -55,7 +64,26 @@ public final class FilterOptions {
                 given(type).map(FilterOptions::types),
                 given(since).map(text -> Moments.parse("--since", text)),
                 given(until).map(text -> Moments.parse("--until", text)),
-                Optional.empty());
+                Optional.empty(),
+                List.of());
+    }
+
+    /** An event that the expression fails on does not match, and is named. */
+    private static Predicate<JsonNode> test(String text, Terminal terminal) {
+        Expression expression;
+        try {
+            expression = Expression.parse(text);
+        } catch (IllegalArgumentException e) {
+            throw Failure.usage("--where " + e.getMessage());
+        }
+        return event -> {
+            try {
+                return expression.isTruthy(event);
+            } catch (Expression.FailedException e) {
+                terminal.note("--where fails on " + event.path("id").asText() + ": " + e.getMessage());
+                return false;
+            }
+        };
     }
 
     private static Optional<String> given(String text) {

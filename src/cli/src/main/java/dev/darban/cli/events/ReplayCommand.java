@@ -65,7 +65,7 @@ public final class ReplayCommand implements Callable<Integer> {
         }
         Operator operator = target.open().operatorForChanges();
         Replay.Scope scope = scope(operator.destinations());
-        List<JobSummary> jobs = selection.jobs(operator.search(), selection.filter(operator), "replay");
+        List<JobSummary> jobs = selection.jobs(operator.search(), selection.filter(operator, terminal), "replay");
         Replay replay = operator.replay();
         Effects effects = Effects.of(
                 jobs,

@@ -1,6 +1,7 @@
 package dev.darban.cli.events;
 
 import dev.darban.cli.Failure;
+import dev.darban.cli.Terminal;
 import dev.darban.core.Operator;
 import dev.darban.core.job.JobSummary;
 import dev.darban.core.search.Filter;
@@ -25,8 +26,8 @@ final class Selection {
         return !texts.isEmpty();
     }
 
-    Filter filter(Operator operator) {
-        return options.filter(operator);
+    Filter filter(Operator operator, Terminal terminal) {
+        return options.filter(operator, terminal);
     }
 
     /** Oldest first. Nothing is chosen if any of the ids is wrong. */

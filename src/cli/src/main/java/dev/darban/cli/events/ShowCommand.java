@@ -7,23 +7,29 @@ import dev.darban.cli.Failure;
 import dev.darban.cli.Moments;
 import dev.darban.cli.Target;
 import dev.darban.cli.Terminal;
+import dev.darban.core.Operator;
+import dev.darban.core.destination.RoutingReport;
 import dev.darban.core.job.Attempt;
+import dev.darban.core.job.JobKind;
 import dev.darban.core.job.JobSummary;
 import dev.darban.core.search.Filter;
 import dev.darban.core.search.JobDetails;
 import dev.darban.core.search.Search;
+import dev.darban.core.settings.InvalidSettingsException;
 import dev.darban.core.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import software.amazon.awssdk.core.exception.SdkException;
 
 @Command(
         name = "show",
@@ -54,7 +60,8 @@ public final class ShowCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Search search = target.open().operator().search();
+        Operator operator = target.open().operator();
+        Search search = operator.search();
         JobDetails details =
                 search.details(text).or(() -> search.details(onlyMatch(search))).orElseThrow();
         if (raw != null) {
@@ -65,12 +72,29 @@ public final class ShowCommand implements Callable<Integer> {
                                     "no delivery is kept for " + details.job().id())),
                     StandardOpenOption.CREATE_NEW);
         }
+        List<RoutingReport> reports = details.event()
+                .filter(event -> JobKind.EVENT.owns(details.job().id()))
+                .map(event -> reports(details, event, operator))
+                .orElse(List.of());
         if (json) {
-            terminal.line(Json.text(json(details)));
+            terminal.line(Json.text(json(details, reports)));
         } else {
-            print(details);
+            print(details, reports);
         }
         return 0;
+    }
+
+    /** The reasons need the worker's secret, which a reader of events need not have access to. */
+    private List<RoutingReport> reports(JobDetails details, JsonNode event, Operator operator) {
+        try {
+            return RoutingReport.of(
+                    details.job(), event, operator.destinations().routing());
+        } catch (SdkException | InvalidSettingsException e) {
+            terminal.note("The settings cannot be read, so routing is not explained: " + e.getMessage());
+            return details.destinations().entrySet().stream()
+                    .map(send -> new RoutingReport(send.getKey(), Optional.of(send.getValue()), ""))
+                    .toList();
+        }
     }
 
     private String onlyMatch(Search search) {
@@ -86,14 +110,17 @@ public final class ShowCommand implements Callable<Integer> {
                         : found.size() + " events match; give one of their ids");
     }
 
-    private void print(JobDetails details) {
+    private void print(JobDetails details, List<RoutingReport> reports) {
         Rows.json(details.summary()).forEachEntry((name, value) -> {
             if (!value.isNull()) {
                 terminal.line("%-15s %s".formatted(name, value.asText()));
             }
         });
         details.nextAttempt().ifPresent(at -> terminal.line("%-15s %s".formatted("next attempt", Moments.show(at))));
-        details.destinations().forEach((name, send) -> terminal.line("%-15s %s".formatted("to " + name, send.label())));
+        terminal.lines(reports.isEmpty() ? "" : "\nDestinations");
+        reports.forEach(report -> terminal.line("  %-14s %-11s %s"
+                .formatted(report.destination(), report.label(), report.reason())
+                .stripTrailing()));
         terminal.lines("\nAttempts");
         for (Attempt attempt : details.attempts()) {
             terminal.line("  %s  %-12s %-6s  %s  %s"
@@ -114,11 +141,13 @@ public final class ShowCommand implements Callable<Integer> {
         });
     }
 
-    private static JsonNode json(JobDetails details) {
+    private static JsonNode json(JobDetails details, List<RoutingReport> reports) {
         ObjectNode whole = Rows.json(details.summary())
                 .put("next_attempt", details.nextAttempt().map(Moments::show).orElse(null));
         ObjectNode destinations = whole.putObject("destinations");
         details.destinations().forEach((name, send) -> destinations.put(name, send.label()));
+        ObjectNode reasons = whole.putObject("routing");
+        reports.forEach(report -> reasons.put(report.destination(), report.reason()));
         ArrayNode attempts = whole.putArray("attempts");
         details.attempts()
                 .forEach(attempt -> attempts.addObject()

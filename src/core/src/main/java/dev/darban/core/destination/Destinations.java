@@ -8,10 +8,12 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.sqs.SqsClient;
 
 /** The destinations under the worker's settings, with its Java handlers. */
@@ -68,12 +70,20 @@ public final class Destinations {
         return types;
     }
 
-    /** Any name has a target, since events stay owed to a destination whatever becomes of its settings. */
+    /** Any name has a recipient, since events stay owed to a destination whatever becomes of its settings. */
     public Recipient named(String name) {
-        DestinationSettings settings = configured.get().stream()
+        Optional<DestinationSettings> settings = configured.get().stream()
                 .filter(each -> each.name().equals(name))
-                .findFirst()
-                .orElse(null);
+                .findFirst();
+        Recipient plain = unshaped(name, settings.orElse(null));
+        return settings.flatMap(DestinationSettings::body)
+                .filter(body -> !plain.isBroken())
+                .map(body ->
+                        new Recipient(name, new ShapedDestination(body, plain.destination()), plain.policy(), false))
+                .orElse(plain);
+    }
+
+    private Recipient unshaped(String name, @Nullable DestinationSettings settings) {
         SendPolicy policy = settings == null ? SendPolicy.defaults(retry.get()) : settings.policy();
         EventHandler handler = handlers.get(name);
         String url = DestinationSettings.setting(name, "URL");

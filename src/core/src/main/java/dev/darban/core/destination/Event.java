@@ -4,29 +4,37 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.darban.core.job.JobHeader;
+import dev.darban.core.text.Json;
 import java.io.IOException;
+import java.time.temporal.ChronoUnit;
 
-/** The JSON that every destination gets, as a handler sees it. Fractions are read as exact decimals. */
-public record Event(JsonNode json) {
+/**
+ * An event as a handler sees it.
+ *
+ * @param json the JSON that every destination gets, or the result of the handler's {@code BODY}; fractions are exact
+ */
+public record Event(String id, String type, String source, JsonNode json) {
     private static final JsonMapper EXACT = JsonMapper.builder()
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
             .build();
 
-    static Event read(byte[] json) throws IOException {
-        return new Event(EXACT.readTree(json));
+    static Event read(JobHeader header, byte[] json) throws IOException {
+        return new Event(header.id(), header.type(), header.source(), EXACT.readTree(json));
     }
 
-    public String id() {
-        return json.path("id").asText();
-    }
-
-    public String type() {
-        return json.path("type").asText();
-    }
-
-    public String source() {
-        return json.path("source").asText();
+    /** The fields that every event starts with. */
+    public static ObjectNode envelope(JobHeader header) {
+        return Json.object()
+                .put("id", header.id())
+                .put("type", header.type())
+                .put(
+                        "timestamp",
+                        header.createdAt().truncatedTo(ChronoUnit.SECONDS).toString())
+                .put("source", header.source())
+                .put("correlation_id", header.correlationId());
     }
 
     public JsonNode data() {

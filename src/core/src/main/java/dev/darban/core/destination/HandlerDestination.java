@@ -17,7 +17,7 @@ record HandlerDestination(EventHandler handler, Duration timeout, ExecutorServic
     @Override
     public Outcome send(JobHeader header, byte[] event) {
         Future<Outcome> call = threads.submit(() -> {
-            handler.handle(Event.read(event));
+            handler.handle(Event.read(header, event));
             return new Outcome.Done("handled");
         });
         try {

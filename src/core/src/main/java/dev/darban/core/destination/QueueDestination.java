@@ -2,30 +2,43 @@ package dev.darban.core.destination;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.darban.core.job.JobHeader;
 import dev.darban.core.queue.WorkQueue;
 import dev.darban.core.runner.Outcome;
 import dev.darban.core.text.Json;
 import java.time.Duration;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
 import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.sqs.SqsClient;
+import software.amazon.awssdk.services.sqs.SqsServiceClientConfiguration;
+import software.amazon.awssdk.services.sqs.model.MessageAttributeValue;
 
 /** Sends events to an SQS queue. One that is too large arrives as a reference, marked {@code "truncated": true}. */
 record QueueDestination(SqsClient sqs, String url, Duration timeout) implements Destination {
+    /** As in sqs.eu-west-1.amazonaws.com, the older eu-west-1.queue.amazonaws.com, and a VPC endpoint's name. */
+    private static final Pattern REGION = Pattern.compile(
+            "https://(?:[^/]*\\.)?([a-z]{2,4}(?:-[a-z]+)+-\\d+)\\.[^/]*(?:amazonaws\\.(?:com|com\\.cn|eu)|api\\.aws)/");
 
     @Override
     public Outcome send(JobHeader header, byte[] event) {
-        ObjectNode json = (ObjectNode) Json.readTrusted(event);
-        String whole = Json.text(json);
-        boolean fits = whole.getBytes(UTF_8).length <= WorkQueue.MAX_MESSAGE_BYTES;
-        String body = fits
-                ? whole
-                : Json.text(json.retain("id", "type", "timestamp", "source", "correlation_id")
-                        .put("truncated", true));
+        String whole = event.length > WorkQueue.MAX_MESSAGE_BYTES ? "" : Json.text(Json.readTrusted(event));
+        boolean fits = !whole.isEmpty() && whole.getBytes(UTF_8).length <= WorkQueue.MAX_MESSAGE_BYTES;
+        String body = fits ? whole : Json.text(Event.envelope(header).put("truncated", true));
         try {
             sqs.sendMessage(request -> {
-                request.queueUrl(url).messageBody(body).overrideConfiguration(call -> call.apiCallTimeout(timeout));
+                request.queueUrl(url)
+                        .messageBody(body)
+                        .messageAttributes(Map.of(
+                                "webhook-id",
+                                MessageAttributeValue.builder()
+                                        .dataType("String")
+                                        .stringValue(header.id())
+                                        .build()))
+                        .overrideConfiguration(this::configure);
                 if (url.endsWith(".fifo")) {
                     request.messageGroupId(header.source()).messageDeduplicationId(header.id());
                 }
@@ -33,6 +46,16 @@ record QueueDestination(SqsClient sqs, String url, Duration timeout) implements 
             return new Outcome.Done(fits ? "queued" : "queued as a reference");
         } catch (SdkException e) {
             return new Outcome.Failed(e.getClass().getSimpleName(), String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** The SDK calls its own region whatever the queue's URL says. */
+    private void configure(AwsRequestOverrideConfiguration.Builder call) {
+        call.apiCallTimeout(timeout);
+        Matcher region = REGION.matcher(url);
+        if (region.lookingAt()) {
+            call.addPlugin(
+                    client -> ((SqsServiceClientConfiguration.Builder) client).region(Region.of(region.group(1))));
         }
     }
 }

@@ -1,17 +1,14 @@
 package dev.darban.core.destination;
 
 import dev.darban.core.http.Outbound;
-import dev.darban.core.http.Response;
 import dev.darban.core.job.JobHeader;
 import dev.darban.core.runner.Outcome;
-import dev.darban.core.signature.StandardWebhooks;
 import java.io.IOException;
 import java.net.URI;
 import java.time.InstantSource;
 import org.apache.http.client.methods.HttpPost;
-import org.apache.http.entity.ByteArrayEntity;
 
-/** Posts events, signed as Standard Webhooks specifies. Only a 2xx counts as delivered. */
+/** Posts events to a URL. Only a 2xx counts as delivered. */
 record UrlDestination(DestinationSettings settings, URI url, Outbound outbound, InstantSource clock)
         implements Destination {
     private static final int MAX_ANSWER = 1024;
@@ -19,13 +16,8 @@ record UrlDestination(DestinationSettings settings, URI url, Outbound outbound, 
     @Override
     public Outcome send(JobHeader header, byte[] event) {
 
-        HttpPost request = new HttpPost(url);
-        request.setEntity(new ByteArrayEntity(event));
-        request.setHeader("Content-Type", "application/json");
-        request.setHeader(Response.CORRELATION_ID, header.correlationId());
-        StandardWebhooks.SCHEME
-                .sign(header.id(), clock.instant(), event, settings.secrets())
-                .forEach(request::setHeader);
+        HttpPost request = SignedRequest.of(url, header, event, settings.secrets(), clock.instant());
+        settings.headers().addTo(request);
         try {
             Outbound.Answer answer = outbound.call(request, settings.policy().timeout(), MAX_ANSWER);
             String result = "HTTP " + answer.status();

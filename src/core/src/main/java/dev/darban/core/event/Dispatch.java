@@ -2,24 +2,36 @@ package dev.darban.core.event;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.darban.core.backlog.Backlogs;
+import dev.darban.core.concurrent.Lazy;
 import dev.darban.core.destination.Destinations;
+import dev.darban.core.job.Attempt;
 import dev.darban.core.job.Job;
 import dev.darban.core.job.JobHeader;
 import dev.darban.core.job.JobKind;
+import dev.darban.core.job.JobProgress;
 import dev.darban.core.job.Sends;
 import dev.darban.core.job.TaskProgress;
+import dev.darban.core.job.TaskState;
 import dev.darban.core.provider.Fact;
 import dev.darban.core.runner.Outcome;
 import dev.darban.core.runner.Planner;
 import dev.darban.core.runner.RetryPolicy;
 import dev.darban.core.runner.Task;
+import dev.darban.core.runner.TaskResult;
 import dev.darban.core.telemetry.Log;
 import dev.darban.core.telemetry.Metric;
+import dev.darban.core.text.Expression;
+import dev.darban.core.text.Json;
+import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -30,7 +42,8 @@ public record Dispatch(
         Destinations destinations,
         DirectSends direct,
         Backlogs backlogs,
-        Map<String, Function<Task.Input, Outcome>> preparations)
+        Map<String, Function<Task.Input, Outcome>> preparations,
+        InstantSource clock)
         implements Planner {
     public static final String CONFIRM = "confirm";
     public static final String MERGE = "merge";
@@ -56,6 +69,15 @@ public record Dispatch(
         return JobKind.EVENT.owns(job.id()) && job.note(IGNORE).isEmpty();
     }
 
+    /** Whether the event's stored JSON is what its destinations get. */
+    public static boolean isReady(Job event) {
+        return isDeliverable(event.header())
+                && event.header()
+                        .note(FIRST)
+                        .map(name -> event.progress().task(name).is(TaskState.DONE))
+                        .orElse(true);
+    }
+
     @Override
     public List<Task> tasks(Job event, RetryPolicy retry) {
         Optional<String> ignored = event.header().note(IGNORE);
@@ -73,7 +95,7 @@ public record Dispatch(
                                 .note(FIRST)
                                 .map(name -> new Task(name, retry, requireNonNull(preparations.get(name))))
                                 .stream(),
-                        (routed.isEmpty() ? route(event.header()) : routed)
+                        (routed.isEmpty() ? destinations.routing().candidates(event.header()) : routed)
                                 .stream().map(direct::task))
                 .toList();
     }
@@ -83,13 +105,33 @@ public record Dispatch(
         return Sends.isSend(task) ? backlogs.add(Sends.destination(task), event, open) : open;
     }
 
-    private List<String> route(JobHeader event) {
-        List<String> wanting = destinations.routing().wanting(event);
-        if (wanting.isEmpty() && event.note(OWED).isPresent()) {
+    /** A filter sees the event as its destination would, so it is asked once the event is prepared. */
+    @Override
+    public List<UnaryOperator<JobProgress>> screen(JobHeader event, JobProgress progress, Supplier<byte[]> payload) {
+        Supplier<JsonNode> json = Lazy.of(() -> Json.readTrusted(payload.get()));
+        List<UnaryOperator<JobProgress>> changes = new ArrayList<>();
+        int unwanted = 0;
+        for (String name : progress.isPrepared() ? progress.owed() : List.<String>of()) {
+            TaskProgress send = progress.task(name);
+            if (!send.awaitsFilter() || send.is(TaskState.GIVEN_UP)) {
+                continue;
+            }
+            try {
+                boolean passes = destinations.routing().passesFilter(Sends.destination(name), json);
+                changes.add(latest -> passes ? latest.with(name, send.accepted()) : latest.without(name));
+                unwanted += passes ? 0 : 1;
+            } catch (Expression.FailedException e) {
+                Attempt failure = new Attempt(name, clock.instant(), false, "its FILTER failed: " + e.getMessage(), "");
+                TaskResult result = new TaskResult(name, send.as(TaskState.GIVEN_UP), Optional.of(failure));
+                result.log(event);
+                changes.add(result::applyTo);
+            }
+        }
+        if (unwanted == progress.destinations().size() && event.note(OWED).isPresent()) {
             event.describe(Log.warning("order.unwanted"))
                     .count(Metric.UNWANTED_ORDER_EVENTS)
                     .write();
         }
-        return wanting;
+        return changes;
     }
 }

@@ -1,6 +1,7 @@
 package dev.darban.core.event;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.darban.core.destination.Event;
 import dev.darban.core.job.Job;
 import dev.darban.core.job.JobHeader;
 import dev.darban.core.job.Jobs;
@@ -12,7 +13,6 @@ import dev.darban.core.telemetry.Log;
 import dev.darban.core.text.Json;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.time.temporal.ChronoUnit;
 
 /** Creates events, each once under its identity, however many deliveries report its fact. */
 public record Events(Jobs jobs, WorkQueue queue, InstantSource clock) {
@@ -45,14 +45,7 @@ public record Events(Jobs jobs, WorkQueue queue, InstantSource clock) {
                 origin.createdAt(),
                 Aliases.of(fact.aliases()),
                 Dispatch.notes(fact.handling()));
-        ObjectNode event = Json.object()
-                .put("id", header.id())
-                .put("type", header.type())
-                .put(
-                        "timestamp",
-                        header.createdAt().truncatedTo(ChronoUnit.SECONDS).toString())
-                .put("source", header.source())
-                .put("correlation_id", header.correlationId());
+        ObjectNode event = Event.envelope(header);
         event.set("data", fact.data());
         event.set("context", fact.context());
         if (fact.handling() instanceof Fact.Handling.Merge merge) {

@@ -103,6 +103,9 @@ final class JobItem {
                 .put("name", named.getKey())
                 .put("is", task.state().name())
                 .put("tries", task.attempts());
+        if (task.awaitsFilter() && Sends.isSend(named.getKey())) {
+            item.put("new", 1);
+        }
         return task.is(TaskState.DONE)
                 ? item
                 : item.put("due", task.due()).put("place", task.cursor()).put("entry", task.entry());
@@ -131,7 +134,8 @@ final class JobItem {
                             (int) task.number("tries"),
                             task.time("due"),
                             (int) task.number("place"),
-                            task.text("entry")));
+                            task.text("entry"),
+                            task.has("new")));
         }
         // Format 1 kept this task for an event that no destination wanted, which now simply has no sends.
         tasks.remove("route");

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * A job's tasks and what has been tried. An event's sends are its record of where it is owed: none is ever removed.
+ * A job's tasks and what has been tried. An event's sends are its record of where it is owed.
  *
  * @param replays how often the job was replayed; a dead letter revives only the death that it reports
  * @param interruptions how many runs in a row ended with no outcome
@@ -83,6 +83,18 @@ public record JobProgress(int replays, int interruptions, Map<String, TaskProgre
         return new JobProgress(replays, interruptions, changed, history);
     }
 
+    /** For a send that its destination's filter has turned down, and that was therefore never owed. */
+    public JobProgress without(String name) {
+        Map<String, TaskProgress> changed = new TreeMap<>(tasks);
+        changed.remove(name);
+        return new JobProgress(replays, interruptions, changed, history);
+    }
+
+    /** Whether a confirmation or a merge no longer stands before the event's sends. */
+    public boolean isPrepared() {
+        return unfinished().stream().allMatch(Sends::isSend);
+    }
+
     public JobProgress noting(Attempt attempt) {
         List<Attempt> latest = Stream.concat(history.stream(), Stream.of(attempt))
                 .skip(Math.max(0, history.size() + 1 - MAX_HISTORY))
@@ -116,7 +128,7 @@ public record JobProgress(int replays, int interruptions, Map<String, TaskProgre
     /** Gives these tasks fresh attempts, and adds those that the job lacks. */
     public JobProgress replayed(Collection<String> names, Instant now) {
         Map<String, TaskProgress> changed = new TreeMap<>(closed().tasks);
-        names.forEach(name -> changed.put(name, TaskProgress.NEW));
+        names.forEach(name -> changed.put(name, task(name).restarted()));
         changed.remove(UNPLANNED);
         return new JobProgress(replays + 1, 0, changed, history)
                 .noting(new Attempt(REPLAY, now, true, "replayed by an operator", ""));

@@ -1,6 +1,8 @@
 package dev.darban.core.replay;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.darban.core.backlog.WaitingList;
+import dev.darban.core.concurrent.Lazy;
 import dev.darban.core.destination.DestinationStates;
 import dev.darban.core.destination.Health;
 import dev.darban.core.destination.Routing;
@@ -15,6 +17,8 @@ import dev.darban.core.job.Sends;
 import dev.darban.core.job.TaskState;
 import dev.darban.core.queue.WorkQueue;
 import dev.darban.core.table.Table;
+import dev.darban.core.text.Expression;
+import dev.darban.core.text.Json;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
@@ -31,7 +35,7 @@ public record Replay(Table table, Jobs jobs, WorkQueue queue, DestinationStates 
      *
      * @param only these destinations alone, whether or not they have the event
      * @param again the destinations that get it although they have it
-     * @param isNamed whether the operator gave the job's id, and so means it whatever a destination's types are
+     * @param isNamed whether the operator gave the job's id, and so means it whatever a destination wants
      * @param routing asked only where a destination's wishes decide
      */
     public record Scope(Set<String> only, Predicate<String> again, boolean isNamed, Supplier<Routing> routing) {}
@@ -52,8 +56,7 @@ public record Replay(Table table, Jobs jobs, WorkQueue queue, DestinationStates 
                 before,
                 job -> Optional.of(decide(job, scope))
                         .filter(decision -> decision.effect().isChange())
-                        .map(decision -> job.pending(Schedule.at(now), "")
-                                .with(job.progress().replayed(decision.tasks(), now))));
+                        .map(decision -> job.pending(Schedule.at(now), "").with(replayed(job, decision, scope, now))));
         Effect effect = decide(before, scope).effect();
         if (after.isEmpty()) {
             return effect.isChange() ? Effect.BUSY : effect;
@@ -62,6 +65,29 @@ public record Replay(Table table, Jobs jobs, WorkQueue queue, DestinationStates 
         queue.send(before.header());
         WaitingList.removeReleased(table, before, after.get());
         return effect;
+    }
+
+    /** An event that is named for a destination goes there whatever its filter says. */
+    private static JobProgress replayed(Job job, Decision decision, Scope scope, Instant now) {
+        JobProgress progress = job.progress().replayed(decision.tasks(), now);
+        for (String task : scope.isNamed() && !scope.only().isEmpty() ? decision.tasks() : List.<String>of()) {
+            progress = progress.with(task, progress.task(task).accepted());
+        }
+        return progress;
+    }
+
+    /** The worker asks a filter again, so one that fails here, or that cannot be asked yet, excludes nobody. */
+    private List<String> wanting(Job job, Routing routing) {
+        Supplier<JsonNode> event = Lazy.of(() -> Json.readTrusted(jobs.payload(job)));
+        return routing.candidates(job.header()).stream()
+                .filter(name -> {
+                    try {
+                        return !job.progress().isPrepared() || routing.passesFilter(name, event);
+                    } catch (Expression.FailedException e) {
+                        return true;
+                    }
+                })
+                .toList();
     }
 
     private Decision decide(Job job, Scope scope) {
@@ -87,7 +113,7 @@ public record Replay(Table table, Jobs jobs, WorkQueue queue, DestinationStates 
         return new Decision(Effect.on(job, tasks, clock.instant()), tasks);
     }
 
-    private static List<String> destinations(Job job, Scope scope) {
+    private List<String> destinations(Job job, Scope scope) {
         JobProgress progress = job.progress();
         List<String> routed = progress.destinations();
         if (!Dispatch.isDeliverable(job.header())) {
@@ -97,13 +123,13 @@ public record Replay(Table table, Jobs jobs, WorkQueue queue, DestinationStates 
             return scope.only().stream()
                     .filter(name -> scope.isNamed()
                             || routed.contains(name)
-                            || scope.routing().get().wanting(job.header()).contains(name))
+                            || wanting(job, scope.routing().get()).contains(name))
                     .sorted()
                     .toList();
         }
         if (routed.isEmpty()) {
             return progress.unfinished(TaskState.DISCARDED).isEmpty()
-                    ? scope.routing().get().wanting(job.header())
+                    ? wanting(job, scope.routing().get())
                     : List.of();
         }
         return routed.stream()

@@ -5,6 +5,7 @@ import dev.darban.core.job.Job;
 import dev.darban.core.job.JobProgress;
 import dev.darban.core.job.Jobs;
 import dev.darban.core.job.Schedule;
+import dev.darban.core.job.TaskProgress;
 import dev.darban.core.job.TaskState;
 import dev.darban.core.table.Blob;
 import dev.darban.core.text.Json;
@@ -13,6 +14,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a claimed job: performs the tasks that the claim started, and collects their results. */
@@ -20,7 +22,7 @@ final class Run {
     private final Job claimed;
     private final Jobs jobs;
     private final InstantSource clock;
-    private final List<TaskResult> results = new ArrayList<>();
+    private final List<UnaryOperator<JobProgress>> results = new ArrayList<>();
     private byte @Nullable [] payload;
     private Optional<Blob> rewritten = Optional.empty();
     private Optional<String> ignored = Optional.empty();
@@ -33,7 +35,7 @@ final class Run {
 
     /** @param jitter shared by the run's tasks, so that those which fail together are retried together */
     void perform(List<Task> tasks, Planner planner, double jitter, Instant deadline) {
-        for (List<Task> stage = running(tasks); !stage.isEmpty(); stage = running(tasks)) {
+        for (List<Task> stage = nextStage(tasks, planner); !stage.isEmpty(); stage = nextStage(tasks, planner)) {
             List<Outcome> outcomes =
                     Parallel.map(stage, stage.size(), task -> task.attempt(claimed, this::payload, deadline));
             for (int i = 0; i < stage.size(); i++) {
@@ -42,8 +44,8 @@ final class Run {
         }
         JobProgress progress = applyTo(claimed.progress());
         for (String name : ignored.isPresent() ? List.<String>of() : progress.unfinished(TaskState.OPEN)) {
-            results.add(
-                    new TaskResult(name, planner.defer(claimed.header(), name, progress.task(name)), Optional.empty()));
+            TaskProgress deferred = planner.defer(claimed.header(), name, progress.task(name));
+            results.add(latest -> latest.with(name, deferred));
         }
     }
 
@@ -63,16 +65,22 @@ final class Run {
                 .orElseGet(() -> jobs.concluded(performed, lease.messageId(), now)));
     }
 
-    private List<Task> running(List<Task> tasks) {
+    private List<Task> nextStage(List<Task> tasks, Planner planner) {
+        results.addAll(planner.screen(claimed.header(), applyTo(claimed.progress()), this::payload));
         List<String> names = applyTo(claimed.progress()).unfinished(TaskState.RUNNING);
         return tasks.stream().filter(task -> names.contains(task.name())).toList();
     }
 
     private void note(Task task, Outcome outcome, double jitter) {
         TaskResult result = TaskResult.of(
-                task.name(), claimed.progress().task(task.name()), outcome, task.retry(), jitter, clock.instant());
+                task.name(),
+                applyTo(claimed.progress()).task(task.name()),
+                outcome,
+                task.retry(),
+                jitter,
+                clock.instant());
         result.log(claimed.header());
-        results.add(result);
+        results.add(result::applyTo);
         if (outcome instanceof Outcome.Rewritten rewrite) {
             payload = Json.bytes(rewrite.payload());
             rewritten = Optional.of(jobs.withPayload(claimed, payload).payload());
@@ -83,8 +91,8 @@ final class Run {
 
     private JobProgress applyTo(JobProgress start) {
         JobProgress progress = start;
-        for (TaskResult result : results) {
-            progress = result.applyTo(progress);
+        for (UnaryOperator<JobProgress> result : results) {
+            progress = result.apply(progress);
         }
         return progress;
     }

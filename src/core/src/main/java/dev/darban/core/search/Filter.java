@@ -1,19 +1,29 @@
 package dev.darban.core.search;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.darban.core.concurrent.Lazy;
 import dev.darban.core.job.Job;
+import dev.darban.core.job.JobKind;
 import dev.darban.core.job.JobState;
 import dev.darban.core.job.JobSummary;
 import dev.darban.core.job.SendState;
+import dev.darban.core.text.Json;
 import dev.darban.core.text.TypePatterns;
 import java.time.Instant;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * What an operator is looking for. Whatever is left empty matches everything.
  *
  * @param destination with one, the states are those of the event's send to it
+ * @param content tests of the event's JSON, which a job that is no event never passes
  */
 public record Filter(
         Set<JobState> states,
@@ -21,17 +31,39 @@ public record Filter(
         Optional<TypePatterns> types,
         Optional<Instant> since,
         Optional<Instant> until,
-        Optional<String> destination) {
+        Optional<String> destination,
+        List<Predicate<JsonNode>> content) {
 
     public static final Filter NONE = new Filter(
-            Set.of(), Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
+            Set.of(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            List.of());
+
+    public Filter where(Predicate<JsonNode> test) {
+        return new Filter(
+                states,
+                source,
+                types,
+                since,
+                until,
+                destination,
+                Stream.concat(content.stream(), Stream.of(test)).toList());
+    }
+
+    public Filter between(Optional<Instant> from, Optional<Instant> to) {
+        return new Filter(states, source, types, from, to, destination, content);
+    }
 
     public Filter inStates(JobState... others) {
-        return new Filter(Set.of(others), source, types, since, until, destination);
+        return new Filter(Set.of(others), source, types, since, until, destination, content);
     }
 
     public Filter forDestination(String name) {
-        return new Filter(states, source, types, since, until, Optional.of(name));
+        return new Filter(states, source, types, since, until, Optional.of(name), content);
     }
 
     /** The states that a matching job can be in. An event is pending if any send is, and dead only if none is. */
@@ -47,7 +79,7 @@ public record Filter(
 
     /** Whether the index alone cannot decide. */
     boolean needsJob() {
-        return destination.isPresent();
+        return destination.isPresent() || !content.isEmpty();
     }
 
     /** As far as the index can tell. */
@@ -59,12 +91,15 @@ public record Filter(
                 && until.filter(job.createdAt()::isAfter).isEmpty();
     }
 
-    boolean matches(Job job) {
+    boolean matches(Job job, Function<Job, byte[]> payload) {
+        boolean isRouted = destination
+                .map(name -> Optional.ofNullable(SendState.of(job).get(name))
+                        .filter(send -> states.isEmpty() || states.contains(send.eventState()))
+                        .isPresent())
+                .orElse(true);
+        Supplier<JsonNode> event = Lazy.of(() -> Json.readTrusted(payload.apply(job)));
         return matches(JobSummary.of(job))
-                && destination
-                        .map(name -> Optional.ofNullable(SendState.of(job).get(name))
-                                .filter(send -> states.isEmpty() || states.contains(send.eventState()))
-                                .isPresent())
-                        .orElse(true);
+                && isRouted
+                && content.stream().allMatch(test -> JobKind.EVENT.owns(job.id()) && test.test(event.get()));
     }
 }

@@ -27,7 +27,7 @@ public record Search(Table table, Jobs jobs, InstantSource clock) {
 
     /** Newest first, and read only as far as the stream is. */
     public Stream<JobSummary> list(Filter filter, int wanted) {
-        boolean narrowed = filter.source().isPresent() || filter.types().isPresent();
+        boolean narrowed = filter.source().isPresent() || filter.types().isPresent() || filter.needsJob();
         Stream<JobSummary> listed = jobs.newestFirst(
                         filter.jobStates(),
                         filter.since().orElse(Instant.EPOCH),
@@ -40,7 +40,7 @@ public record Search(Table table, Jobs jobs, InstantSource clock) {
                                 listed,
                                 THREADS,
                                 job -> jobs.find(job.id())
-                                        .filter(filter::matches)
+                                        .filter(found -> filter.matches(found, jobs::payload))
                                         .map(JobSummary::of))
                         .flatMap(Optional::stream)
                 : listed;
@@ -57,9 +57,12 @@ public record Search(Table table, Jobs jobs, InstantSource clock) {
         if (named.isPresent() && events.isEmpty()) {
             ids.add(text);
         }
-        return Parallel.map(List.copyOf(ids), THREADS, jobs::find).stream()
+        return Parallel.map(
+                        List.copyOf(ids),
+                        THREADS,
+                        id -> jobs.find(id).filter(job -> filter.matches(job, jobs::payload)))
+                .stream()
                 .flatMap(Optional::stream)
-                .filter(filter::matches)
                 .map(JobSummary::of)
                 .sorted(Comparator.comparing(JobSummary::createdAt).reversed())
                 .toList();

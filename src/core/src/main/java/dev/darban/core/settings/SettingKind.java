@@ -16,6 +16,7 @@ public enum SettingKind {
     API_KEY("SOURCES_[^_]+_API_KEY", true, WORKER),
     API_URL("SOURCES_[^_]+_API_URL", false, WORKER),
     DESTINATION_SECRET("DESTINATIONS_[^_]+_(PREVIOUS_)?SECRET", true, WORKER),
+    DESTINATION_HEADERS("DESTINATIONS_[^_]+_HEADERS", true, WORKER),
     DESTINATION_OPTION("DESTINATIONS_.*", false, WORKER),
     /** No such setting exists, but its value is most likely a secret under a mistyped name. */
     MISTYPED_SECRET(".*_(SECRET|TOKEN|API_KEY)", true, RECEIVER, WORKER),

@@ -56,7 +56,8 @@ class SearchTest {
                         Optional.empty(),
                         Optional.of(rig.now().minusSeconds(7200)),
                         Optional.empty(),
-                        Optional.empty())))
+                        Optional.empty(),
+                        List.of())))
                 .containsExactly("flux.event");
     }
 }
