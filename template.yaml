@@ -266,11 +266,11 @@ Resources:
               - Effect: Allow
                 Action: ["dynamodb:PutItem"]
                 Resource: [!GetAtt Table.Arn]
-                Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": [dlv_*, pce_*, ord_*, chk_*]}}
+                Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": [dlv_*, pce_*, ord_*, chk_*, req_*, held_allowance]}}
               - Effect: Allow
                 Action: ["dynamodb:GetItem"]
                 Resource: [!GetAtt Table.Arn]
-                Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": [pce_*, ord_*, chk_*, warm_up]}}
+                Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": [pce_*, ord_*, chk_*, held_allowance, warm_up]}}
               - Effect: Allow
                 Action: ["sqs:SendMessage"]
                 Resource: [!GetAtt Queue.Arn, !GetAtt PriorityQueue.Arn]
@@ -407,8 +407,9 @@ Resources:
     Type: AWS::CloudWatch::Alarm
     Properties:
       AlarmDescription: >-
-        Signatures keep failing. If a provider's secret has changed, set it now with `darban secrets set SOURCE`,
-        because Flux does not retry a refusal. `darban explain` says why a captured request fails.
+        Signatures keep failing. If a provider's secret has changed, set it with `darban secrets set SOURCE`,
+        which also recovers the requests that were held. `darban refused` lists them, and `darban explain ID` says why
+        one fails.
       AlarmActions: [!Ref AlarmTopic]
       Namespace: Darban
       MetricName: SignatureFailures
@@ -418,6 +419,23 @@ Resources:
       EvaluationPeriods: 1
       ComparisonOperator: GreaterThanOrEqualToThreshold
       Threshold: 10
+      TreatMissingData: notBreaching
+
+  UnheldRequestsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: >-
+        Today's allowance for refused requests is used up, so further ones are not held. If they are a provider's, set
+        its secret now, and ask it for what is missing. `darban refused` shows their source.
+      AlarmActions: [!Ref AlarmTopic]
+      Namespace: Darban
+      MetricName: UnheldRequests
+      Dimensions: [{Name: FunctionName, Value: !Ref Receiver}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 1
       TreatMissingData: notBreaching
 
   OldestUnfinishedAlarm:
@@ -663,6 +681,7 @@ Resources:
           {"type": "metric", "width": 8, "height": 6, "properties": {
             "title": "Failures", "region": "${AWS::Region}", "stat": "Sum", "period": 60, "metrics": [
               ["Darban", "FailedAttempts", "FunctionName", "${Worker}"],
+              ["Darban", "DroppedCopies", "FunctionName", "${Worker}"],
               ["Darban", "DeadLetters", "FunctionName", "${Worker}"],
               ["Darban", "WorkerFaults", "FunctionName", "${Worker}"],
               ["AWS/Lambda", "Errors", "FunctionName", "${Worker}"],

@@ -15,6 +15,7 @@ import dev.darban.cli.events.ShowCommand;
 import dev.darban.cli.setup.CheckCommand;
 import dev.darban.cli.setup.ExplainCommand;
 import dev.darban.cli.setup.ReconcileCommand;
+import dev.darban.cli.setup.RefusedCommand;
 import dev.darban.cli.setup.SecretsCommand;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -51,6 +52,7 @@ import picocli.CommandLine.ScopeType;
             ConsoleCommand.class,
             SecretsCommand.class,
             CheckCommand.class,
+            RefusedCommand.class,
             ExplainCommand.class,
             ReconcileCommand.class
         })

@@ -122,8 +122,7 @@ public record Deployment(
     }
 
     public Operator operator() {
-        return Operator.of(
-                dynamoDb.get(), sqs.get(), settingsWith(Map.of()), () -> settings(LambdaFunction.WORKER), Timer.SYSTEM);
+        return Operator.of(dynamoDb.get(), sqs.get(), settingsWith(Map.of()), this::settings, Timer.SYSTEM);
     }
 
     /** The functions of an earlier release would refuse what this one writes. */

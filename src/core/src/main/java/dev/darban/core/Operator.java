@@ -2,14 +2,20 @@ package dev.darban.core;
 
 import dev.darban.core.backlog.DestinationControl;
 import dev.darban.core.concurrent.Timer;
+import dev.darban.core.delivery.Intake;
+import dev.darban.core.delivery.Recovery;
 import dev.darban.core.destination.DestinationStates;
 import dev.darban.core.order.OrderBook;
+import dev.darban.core.provider.Sources;
 import dev.darban.core.queue.DeadLetters;
 import dev.darban.core.replay.Discard;
 import dev.darban.core.replay.Replay;
 import dev.darban.core.search.Search;
+import dev.darban.core.settings.LambdaFunction;
+import dev.darban.core.settings.LiveSettings;
+import dev.darban.core.settings.SettingsCache;
 import dev.darban.core.table.Table;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.sqs.SqsClient;
 
@@ -21,18 +27,21 @@ public record Operator(
         DestinationControl destinations,
         DeadLetters deadLetters,
         OrderBook orders,
+        Recovery recovery,
         Table table) {
 
-    /** @param workerSettings asked only by what concerns destinations, so that the rest needs no access to a secret */
+    /** @param settings a function's, asked only by what depends on them, so that the rest needs no access to a secret */
     public static Operator of(
             DynamoDbClient dynamoDb,
             SqsClient sqs,
             Settings resources,
-            Supplier<Settings> workerSettings,
+            Function<LambdaFunction, Settings> settings,
             Timer timer) {
         Storage storage = Storage.of(dynamoDb, sqs, () -> resources, timer);
         Table table = storage.table();
         DestinationStates states = new DestinationStates(table, timer);
+        LiveSettings<Sources> sources = new SettingsCache<>(
+                () -> settings.apply(LambdaFunction.RECEIVER).sources(), Runnable::run, timer);
         return new Operator(
                 new Search(table, storage.jobs(), timer),
                 new Replay(table, storage.jobs(), storage.queue(), states, timer),
@@ -41,10 +50,14 @@ public record Operator(
                         table,
                         storage.queue(),
                         states,
-                        () -> workerSettings.get().destinations(),
+                        () -> settings.apply(LambdaFunction.WORKER).destinations(),
                         timer),
                 new DeadLetters(storage.jobs(), storage.queue(), sqs),
                 storage.orders(),
+                new Recovery(
+                        storage.held(),
+                        new Intake(storage.jobs(), storage.queue(), storage.held(), sources, timer),
+                        sources::fresh),
                 table);
     }
 }

@@ -18,7 +18,7 @@ public final class Receiver {
     public Receiver(DynamoDbClient dynamoDb, SqsClient sqs, LiveSettings<Settings> settings, InstantSource clock) {
         Storage storage = Storage.of(dynamoDb, sqs, settings, clock);
         CheckScheduler checks = new CheckScheduler(storage.jobs(), storage.queue(), clock);
-        intake = new Intake(storage.jobs(), storage.queue(), settings.map(Settings::sources), clock);
+        intake = new Intake(storage.jobs(), storage.queue(), storage.held(), settings.map(Settings::sources), clock);
         orders = new OrderRoutes(storage.orders(), checks, settings.map(Settings::orders), clock);
         orderStatus = new StatusRoute(storage.orders(), checks, clock);
     }

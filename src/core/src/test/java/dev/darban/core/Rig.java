@@ -48,7 +48,7 @@ public final class Rig {
     public static final String TOKEN = "orders-token";
     private static final Path CHECKOUT = Path.of(System.getProperty("darban.checkout"));
     private static final LocalAws AWS = new LocalAws(CHECKOUT.resolve("src/local/dynalite"), Optional.empty());
-    private static final DynamoDbClient DYNAMO_DB = AWS.endpoints().dynamoDbClient();
+    public static final DynamoDbClient DYNAMO_DB = AWS.endpoints().dynamoDbClient();
     private static final SqsClient PROVISIONING = AWS.endpoints().sqsClient();
     private static final Template TEMPLATE = Template.read(CHECKOUT.resolve("template.yaml"));
     private static final AtomicInteger TABLES = new AtomicInteger();
@@ -90,7 +90,7 @@ public final class Rig {
         set("PRIORITY_QUEUE_URL", TimedQueues.PRIORITY, "BACKLOG_QUEUE_URL", TimedQueues.BACKLOG);
         set(overrides);
         storage = Storage.of(DYNAMO_DB, queues, live, this::now);
-        operator = Operator.of(DYNAMO_DB, queues, Settings.read(settings), () -> Settings.read(settings), timer);
+        operator = Operator.of(DYNAMO_DB, queues, Settings.read(settings), function -> Settings.read(settings), timer);
         receiver = new Receiver(DYNAMO_DB, queues, live, this::now);
         worker = newWorker(1);
     }

@@ -9,6 +9,7 @@ import dev.darban.cli.Target;
 import dev.darban.cli.Terminal;
 import dev.darban.core.Operator;
 import dev.darban.core.destination.RoutingReport;
+import dev.darban.core.event.Events;
 import dev.darban.core.job.Attempt;
 import dev.darban.core.job.JobKind;
 import dev.darban.core.job.JobSummary;
@@ -106,7 +107,7 @@ public final class ShowCommand implements Callable<Integer> {
         throw Failure.no(
                 found.isEmpty()
                         ? "nothing is stored under " + text
-                                + "; finished work expires, and a refused request is only logged"
+                                + "; finished work expires, and `darban refused` lists refused requests"
                         : found.size() + " events match; give one of their ids");
     }
 
@@ -127,7 +128,7 @@ public final class ShowCommand implements Callable<Integer> {
                     .formatted(
                             Moments.show(attempt.at()),
                             attempt.task(),
-                            attempt.succeeded() ? "ok" : "failed",
+                            attempt.task().equals(Events.COPY) ? "" : attempt.succeeded() ? "ok" : "failed",
                             attempt.result(),
                             attempt.detail().strip())
                     .stripTrailing());

@@ -10,7 +10,9 @@ import dev.darban.cli.Sender;
 import dev.darban.cli.Target;
 import dev.darban.cli.Terminal;
 import dev.darban.core.Settings;
+import dev.darban.core.held.HeldRequests;
 import dev.darban.core.http.Headers;
+import dev.darban.core.http.Request;
 import dev.darban.core.provider.Source;
 import dev.darban.core.settings.LambdaFunction;
 import dev.darban.core.settings.Secret;
@@ -33,9 +35,10 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "explain",
-        description = "Says why a captured request's signature fails. Nothing is sent to the receiver.",
+        description = "Says why a held or captured request's signature fails. Nothing is sent to the receiver.",
         footerHeading = "%nExamples:%n",
         footer = {
+            "  darban explain req_5d1c…",
             "  darban explain flux request.http",
             "  darban explain meta body.json -H 'X-Hub-Signature-256: sha256=…'",
             "  darban explain coinland request.http --at 2027-01-31T14:00:05Z"
@@ -50,11 +53,15 @@ public final class ExplainCommand implements Callable<Integer> {
     @Mixin
     private final Terminal terminal = new Terminal();
 
-    @Parameters(index = "0", paramLabel = "SOURCE", description = "The source that the request was for.")
+    @Parameters(
+            index = "0",
+            paramLabel = "ID|SOURCE",
+            description = "An id from `darban refused`, or the source that FILE was for.")
     private String sourceName = "";
 
     @Parameters(
             index = "1",
+            arity = "0..1",
             paramLabel = "FILE",
             description = "The headers, an empty line and the body; with -H, the body alone. - is standard input.")
     private String file = "";
@@ -70,6 +77,11 @@ public final class ExplainCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        if (file.isEmpty()) {
+            HeldRequests.Held held = held();
+            return explain(
+                    held.summary().source(), held.request(), held.summary().arrivedAt());
+        }
         Instant arrival = Moments.parse("--at", at);
         byte[] body = Input.bytes(file);
         if (headerLines.isEmpty()) {
@@ -81,12 +93,31 @@ public final class ExplainCommand implements Callable<Integer> {
             headerLines = Input.text(Arrays.copyOf(body, gap.start())).lines().toList();
             body = Arrays.copyOfRange(body, gap.end(), body.length);
         }
+        return explain(sourceName, new Request("/webhooks/" + sourceName, "", headers(), body), arrival);
+    }
+
+    private HeldRequests.Held held() {
+        if (!HeldRequests.isId(sourceName)) {
+            throw Failure.usage("give an id that `darban refused` lists, or a SOURCE and a FILE");
+        }
+        return target.open()
+                .operator()
+                .recovery()
+                .held()
+                .find(sourceName)
+                .orElseThrow(
+                        () -> Failure.no(
+                                "no request is held under " + sourceName
+                                        + "; one is kept for seven days or until it is recovered, and only if it lacked nothing but its secret"));
+    }
+
+    private int explain(String name, Request request, Instant arrival) {
         Settings settings = target.open().settings(LambdaFunction.RECEIVER);
-        Source source = Deployment.source(settings, sourceName);
+        Source source = Deployment.source(settings, name);
         Diagnosis diagnosis = Diagnosis.of(
                 source.provider().scheme(),
-                headers(),
-                body,
+                request.headers(),
+                request.body(),
                 Sender.secretsOf(source),
                 strangers(settings, source),
                 arrival);

@@ -14,6 +14,7 @@ import dev.darban.core.text.UnreadableException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -34,13 +35,19 @@ public final class Deliveries {
         return new JobHeader(id, source.name(), source.provider().name() + TYPE_SUFFIX, id, now, Aliases.NONE, notes);
     }
 
-    /** Each fact once. Needs no settings, so a delivery outlives the source that it came through. */
+    /** Without exact repeats. Needs no settings, so a delivery outlives the source that it came through. */
     public static List<Fact> facts(JobHeader header, byte[] body) throws UnreadableException {
         Provider provider = Providers.named(header.type().replace(TYPE_SUFFIX, ""))
                 .orElseThrow(() -> new UnreadableException("this release does not know the delivery's provider"));
-        Set<List<String>> seen = new HashSet<>();
+        Map<List<String>, Fact> firsts = new HashMap<>();
+        Set<List<String>> variants = new HashSet<>();
         return provider.split(new Delivery(header.id(), header.notes(), body)).stream()
-                .filter(fact -> seen.add(fact.identity()))
+                .filter(fact -> {
+                    Fact first = firsts.putIfAbsent(fact.identity(), fact);
+                    return first == null
+                            || (!first.data().equals(fact.data())
+                                    && variants.add(fact.variant().identity()));
+                })
                 .toList();
     }
 }

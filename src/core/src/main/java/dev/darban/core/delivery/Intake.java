@@ -1,6 +1,7 @@
 package dev.darban.core.delivery;
 
 import dev.darban.core.concurrent.Parallel;
+import dev.darban.core.held.HeldRequests;
 import dev.darban.core.http.Form;
 import dev.darban.core.http.Request;
 import dev.darban.core.http.Response;
@@ -12,9 +13,11 @@ import dev.darban.core.provider.Source;
 import dev.darban.core.provider.Sources;
 import dev.darban.core.queue.WorkQueue;
 import dev.darban.core.settings.LiveSettings;
+import dev.darban.core.signature.Refusal;
 import dev.darban.core.telemetry.Log;
 import dev.darban.core.telemetry.Metric;
 import dev.darban.core.text.Ids;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -27,11 +30,13 @@ public final class Intake {
 
     private final Jobs jobs;
     private final WorkQueue queue;
+    private final HeldRequests held;
     private final LiveSettings<Sources> sources;
     private final InstantSource clock;
     private final ExecutorService sending = Executors.newCachedThreadPool(Parallel.daemons("send"));
 
-    public Intake(Jobs jobs, WorkQueue queue, LiveSettings<Sources> sources, InstantSource clock) {
+    public Intake(Jobs jobs, WorkQueue queue, HeldRequests held, LiveSettings<Sources> sources, InstantSource clock) {
+        this.held = held;
         this.jobs = jobs;
         this.queue = queue;
         this.sources = sources;
@@ -39,8 +44,40 @@ public final class Intake {
     }
 
     public Response post(String sourceName, Request request) {
-        Decision decision = decide(sourceName, source -> verify(source, request));
-        return decision instanceof Verified verified ? accept(verified.source(), request) : logged(decision);
+        Instant arrival = clock.instant();
+        Decision decision = decide(sourceName, source -> verify(source, request, arrival));
+        if (decision instanceof Verified verified) {
+            return accept(verified.source(), request);
+        }
+        return decision instanceof Refused refused && refused.restsOnSettings()
+                ? refuse(sourceName, request, arrival, refused)
+                : logged(decision);
+    }
+
+    /** Stores a held request if it verifies as of its arrival, and returns whether it did. */
+    public boolean recover(Source source, Request request, Instant arrivedAt) {
+        if (!(verify(source, request, arrivedAt) instanceof Verified)) {
+            return false;
+        }
+        store(Deliveries.header(source, request, clock.instant()), request.body());
+        return true;
+    }
+
+    /** Many senders never retry, so a request that only lacks its secret is held. If that fails, the answer is a 503. */
+    private Response refuse(String sourceName, Request request, Instant arrival, Refused refused) {
+        String id = "req_" + Ids.random();
+        sources.get()
+                .named(sourceName)
+                .filter(source ->
+                        source.provider().scheme().lacksOnlyItsSecret(request.headers(), request.body(), arrival))
+                .ifPresent(source -> {
+                    String reason = source.secrets().isEmpty() ? "not_configured" : Refusal.WRONG_SIGNATURE.label();
+                    boolean isHeld = held.hold(new HeldRequests.Summary(id, source.name(), reason, arrival), request);
+                    refused.line()
+                            .with("held", Boolean.toString(isHeld))
+                            .measure(Metric.UNHELD_REQUESTS, isHeld ? 0 : 1);
+                });
+        return logged(refused, id);
     }
 
     public Response get(String sourceName, Request request) {
@@ -71,8 +108,10 @@ public final class Intake {
     }
 
     private static Response logged(Decision decision) {
-        Answered answered = (Answered) decision;
-        String correlationId = "req_" + Ids.random();
+        return logged((Answered) decision, "req_" + Ids.random());
+    }
+
+    private static Response logged(Answered answered, String correlationId) {
         answered.line().correlated(correlationId).write();
         return answered.response().with(Response.CORRELATION_ID, correlationId);
     }
@@ -82,7 +121,7 @@ public final class Intake {
         return new Refused(Response.wrongMethod(allowed), refusal("wrong_method", source), false);
     }
 
-    private Decision verify(Source source, Request request) {
+    private Decision verify(Source source, Request request, Instant arrival) {
         if (request.body().length > MAX_BODY_BYTES) {
             return new Refused(Response.error(413, "the body is over 4 MiB"), refusal("too_large", source), false);
         }
@@ -91,7 +130,7 @@ public final class Intake {
         }
         return source.provider()
                 .scheme()
-                .refusal(request.headers(), request.body(), source.secrets(), clock.instant())
+                .refusal(request.headers(), request.body(), source.secrets(), arrival)
                 .<Decision>map(why -> new Refused(
                         Response.error(source.provider().refusedStatus(), why.label()),
                         refusal(why.label(), source).countBy(Metric.SIGNATURE_FAILURES, "reason"),
@@ -116,17 +155,24 @@ public final class Intake {
     }
 
     /**
-     * The put and the send run at the same time, and the answer waits for both. A stored copy does not prove that its
-     * first attempt lived to queue it, so a duplicate is queued too. The delivery's id is its correlation id, so every copy's answer leads to the same events.
+     * The put and the send run at the same time, and this waits for both. A stored copy does not prove that its first
+     * attempt lived to queue it, so a duplicate is queued too.
+     *
+     * @return false for a duplicate
      */
+    private boolean store(JobHeader header, byte[] body) {
+        Job delivery = jobs.draft(header, body, header.createdAt());
+        CompletableFuture<Void> sent = CompletableFuture.runAsync(() -> queue.send(header), sending);
+        boolean isNew = jobs.save(delivery).isPresent();
+        Parallel.join(sent);
+        return isNew;
+    }
+
+    /** The delivery's id is its correlation id, so every copy's answer leads to the same events. */
     private Response accept(Source source, Request request) {
         JobHeader header = Deliveries.header(source, request, clock.instant());
         try {
-            Job delivery = jobs.draft(header, request.body(), header.createdAt());
-            CompletableFuture<Void> sent = CompletableFuture.runAsync(() -> queue.send(header), sending);
-            boolean isNew = jobs.save(delivery).isPresent();
-            Parallel.join(sent);
-            Log.step(isNew ? "delivery.accepted" : "delivery.duplicate")
+            Log.step(store(header, request.body()) ? "delivery.accepted" : "delivery.duplicate")
                     .correlated(header.id())
                     .with("source", source.name())
                     .with("bytes", request.body().length)

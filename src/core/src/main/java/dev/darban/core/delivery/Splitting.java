@@ -68,9 +68,9 @@ public final class Splitting implements Planner {
                 Parallel.map(facts.subList(Math.min(input.cursor(), facts.size()), facts.size()), pool, fact -> {
                     Instant now = clock.instant();
                     if (now.isBefore(runUntil)) {
-                        run(events.draft(fact, origin), input.deadline());
+                        events.create(fact, origin, draft -> run(draft, input.deadline()));
                     } else if (now.isBefore(stopAt)) {
-                        events.enqueue(events.draft(fact, origin));
+                        events.create(fact, origin, events::enqueue);
                     }
                     return now.isBefore(stopAt);
                 });
@@ -80,11 +80,14 @@ public final class Splitting implements Planner {
     }
 
     /** A large event runs apart, under a share of memory of its own. */
-    private void run(Job draft, Instant deadline) {
+    private boolean run(Job draft, Instant deadline) {
         if (draft.payload().size() > MemoryBudget.SMALL) {
-            events.enqueue(draft);
-        } else if (!runner.start(draft, dispatch, deadline)) {
+            return events.enqueue(draft);
+        }
+        boolean isNew = runner.start(draft, dispatch, deadline);
+        if (!isNew) {
             draft.header().describe(Log.step("event.duplicate")).write();
         }
+        return isNew;
     }
 }

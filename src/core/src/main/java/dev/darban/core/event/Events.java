@@ -2,6 +2,7 @@ package dev.darban.core.event;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.darban.core.destination.Event;
+import dev.darban.core.job.Attempt;
 import dev.darban.core.job.Job;
 import dev.darban.core.job.JobHeader;
 import dev.darban.core.job.Jobs;
@@ -10,12 +11,22 @@ import dev.darban.core.queue.WorkQueue;
 import dev.darban.core.subject.Subjects;
 import dev.darban.core.table.Aliases;
 import dev.darban.core.telemetry.Log;
+import dev.darban.core.telemetry.Metric;
 import dev.darban.core.text.Json;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Creates events, each once under its identity, however many deliveries report its fact. */
 public record Events(Jobs jobs, WorkQueue queue, InstantSource clock) {
+    /** In an event's history, a copy with other content that was dropped. Its detail is the copy's delivery. */
+    public static final String COPY = "copy";
+
+    private static final String DIGEST = "d";
+
     /** Where events come from, and when they were learnt of. */
     public record Origin(String source, String correlationId, Instant createdAt) {
         public static Origin of(JobHeader delivery) {
@@ -23,8 +34,66 @@ public record Events(Jobs jobs, WorkQueue queue, InstantSource clock) {
         }
     }
 
-    /** Creates the event unless it exists, and gives it a message, which an earlier attempt may not have lived to. */
-    public void enqueue(Job draft) {
+    /**
+     * Has the fact's event stored. If other content has its id, the fact becomes a second event or, where its provider
+     * promises that the id is unique, is noted on the first as a dropped copy.
+     *
+     * @param store returns false if an event with the draft's id exists
+     */
+    public void create(Fact fact, Origin origin, Predicate<Job> store) {
+        Job draft = draft(fact, origin);
+        if (store.test(draft)) {
+            return;
+        }
+        Job first = jobs.find(draft.id()).orElse(null);
+        if (first == null || fact.digest().equals(digest(first, fact))) {
+            return;
+        }
+        if (fact.essence().isPresent()) {
+            var unused = store.test(draft(fact.variant(), origin));
+        } else {
+            noteDroppedCopy(first, origin);
+        }
+    }
+
+    /** The id of the event that this fact became. */
+    public static String idOf(Fact fact, String source, Jobs jobs) {
+        return fact.essence()
+                .map(unused -> fact.variant().eventId(source))
+                .filter(id -> jobs.find(id).isPresent())
+                .orElse(fact.eventId(source));
+    }
+
+    /** Format 1 kept no digest. */
+    private String digest(Job event, Fact like) {
+        return event.header()
+                .note(DIGEST)
+                .orElseGet(() ->
+                        like.digestOf(Json.readTrusted(jobs.payload(event)).path("data")));
+    }
+
+    private void noteDroppedCopy(Job first, Origin origin) {
+        Attempt copy =
+                new Attempt(COPY, clock.instant(), false, "dropped a copy with other content", origin.correlationId());
+        jobs.update(
+                        first,
+                        event -> Optional.of(event.with(event.progress().noting(copy)))
+                                .filter(noted -> event.progress().history().stream()
+                                        .noneMatch(line -> line.task().equals(COPY)
+                                                && line.detail().equals(copy.detail()))))
+                .ifPresent(event -> event.header()
+                        .describe(Log.warning("event.copy_dropped"))
+                        .with("copy", origin.correlationId())
+                        .count(Metric.DROPPED_COPIES)
+                        .write());
+    }
+
+    /**
+     * Creates the event unless it exists, and gives it a message, which an earlier attempt may not have lived to.
+     *
+     * @return false if it existed
+     */
+    public boolean enqueue(Job draft) {
         boolean created = jobs.save(draft).isPresent();
         if (!created) {
             jobs.ensureIndexed(draft.id(), draft.header().correlationId());
@@ -33,10 +102,13 @@ public record Events(Jobs jobs, WorkQueue queue, InstantSource clock) {
         draft.header()
                 .describe(Log.step(created ? "event.queued" : "event.duplicate"))
                 .write();
+        return created;
     }
 
     /** The fact's event, ready to be saved. */
     public Job draft(Fact fact, Origin origin) {
+        Map<String, String> notes = new HashMap<>(Dispatch.notes(fact.handling()));
+        notes.put(DIGEST, fact.digest());
         JobHeader header = new JobHeader(
                 fact.eventId(origin.source()),
                 origin.source(),
@@ -44,7 +116,7 @@ public record Events(Jobs jobs, WorkQueue queue, InstantSource clock) {
                 origin.correlationId(),
                 origin.createdAt(),
                 Aliases.of(fact.aliases()),
-                Dispatch.notes(fact.handling()));
+                notes);
         ObjectNode event = Event.envelope(header);
         event.set("data", fact.data());
         event.set("context", fact.context());

@@ -1,5 +1,6 @@
 package dev.darban.core.http;
 
+import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -10,6 +11,10 @@ public final class Headers {
 
     public Headers(Map<String, String> values) {
         this.values.putAll(values);
+    }
+
+    public Map<String, String> asMap() {
+        return Collections.unmodifiableMap(values);
     }
 
     /** Empty when the header is absent or blank. */

@@ -5,7 +5,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.darban.core.job.JobKind;
 import dev.darban.core.subject.SubjectUpdate;
 import dev.darban.core.text.Ids;
+import dev.darban.core.text.Json;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -14,6 +17,7 @@ import java.util.stream.Stream;
  *
  * @param identity equal for every copy of the fact within a source, and for nothing else
  * @param aliases up to three ids that an operator may search for
+ * @param essence see {@link #distinctBy}
  */
 public record Fact(
         List<String> identity,
@@ -21,10 +25,52 @@ public record Fact(
         JsonNode data,
         ObjectNode context,
         List<String> aliases,
-        Handling handling) {
+        Handling handling,
+        Optional<UnaryOperator<JsonNode>> essence) {
 
     private static final int MAX_TYPE_PART = 100;
     private static final Pattern NOT_IN_A_TYPE = Pattern.compile("[^\\w./:-]");
+
+    public Fact(
+            List<String> identity,
+            String type,
+            JsonNode data,
+            ObjectNode context,
+            List<String> aliases,
+            Handling handling) {
+        this(identity, type, data, context, aliases, handling, Optional.empty());
+    }
+
+    /**
+     * For an identity that its provider does not promise to be unique. The first fact to come keeps the identity's id,
+     * and one whose data has another essence becomes an event of its own.
+     *
+     * @param essence the data without what a retry changes; it must leave its argument as it is
+     */
+    public Fact distinctBy(UnaryOperator<JsonNode> essence) {
+        return new Fact(identity, type, data, context, aliases, handling, Optional.of(essence));
+    }
+
+    /** Tells this fact's content from that of others with its identity. */
+    public String digest() {
+        return digestOf(data);
+    }
+
+    public String digestOf(JsonNode otherData) {
+        return Json.digest(essence.orElse(UnaryOperator.identity()).apply(otherData));
+    }
+
+    /** This fact, for when other content has taken its identity. */
+    public Fact variant() {
+        return new Fact(
+                Stream.concat(identity.stream(), Stream.of("content", digest())).toList(),
+                type,
+                data,
+                context,
+                aliases,
+                handling,
+                essence);
+    }
 
     /** A fact that the provider has an id for, and that needs nothing before it is delivered. */
     public static Fact withId(String id, String type, JsonNode data, ObjectNode context) {

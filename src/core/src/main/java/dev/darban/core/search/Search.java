@@ -2,6 +2,7 @@ package dev.darban.core.search;
 
 import dev.darban.core.concurrent.Parallel;
 import dev.darban.core.delivery.Deliveries;
+import dev.darban.core.event.Events;
 import dev.darban.core.job.Job;
 import dev.darban.core.job.JobKind;
 import dev.darban.core.job.JobState;
@@ -88,9 +89,10 @@ public record Search(Table table, Jobs jobs, InstantSource clock) {
     /** Splitting again costs no index, and also finds the events that an earlier delivery created. */
     private List<String> eventsOf(Job delivery) {
         try {
-            return Deliveries.facts(delivery.header(), jobs.payload(delivery)).stream()
-                    .map(fact -> fact.eventId(delivery.header().source()))
-                    .toList();
+            return Parallel.map(
+                    Deliveries.facts(delivery.header(), jobs.payload(delivery)),
+                    THREADS,
+                    fact -> Events.idOf(fact, delivery.header().source(), jobs));
         } catch (UnreadableException e) {
             return List.of();
         }

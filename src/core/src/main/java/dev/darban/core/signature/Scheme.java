@@ -93,6 +93,14 @@ public record Scheme(
                 .map(ahead -> ahead < 0 ? Refusal.TOO_OLD : Refusal.FROM_THE_FUTURE);
     }
 
+    /** Whether some secret could make the request hold: its headers are whole, and its time is within the tolerance. */
+    public boolean lacksOnlyItsSecret(Headers headers, byte[] body, Instant now) {
+        return refusal(headers, body, List.of(), now).equals(Optional.of(Refusal.WRONG_SIGNATURE))
+                && signedAt(headers)
+                        .filter(at -> Math.abs(at.getEpochSecond() - now.getEpochSecond()) > tolerance.toSeconds())
+                        .isEmpty();
+    }
+
     /** The headers that a sender adds. More than one secret needs a scheme that lists signatures. */
     public Map<String, String> sign(String messageId, Instant at, byte[] body, List<Secret> secrets) {
         Map<String, String> headers = new LinkedHashMap<>();

@@ -14,6 +14,7 @@ import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPInputStream;
@@ -45,29 +46,42 @@ public final class Blobs {
     }
 
     public Blob store(String headKey, byte[] bytes) {
-        return store(headKey, bytes, MAX_INLINE);
+        return store(bytes, MAX_INLINE, collectable(headKey));
     }
 
     /** For a caller whom a sender waits for: keeps more inline, which saves a round trip and costs write units. */
     public Blob storeQuickly(String headKey, byte[] bytes) {
-        return store(headKey, bytes, MAX_INLINE_IN_HASTE);
+        return store(bytes, MAX_INLINE_IN_HASTE, collectable(headKey));
     }
 
-    private Blob store(String headKey, byte[] bytes, int maxInline) {
+    /** For a head that is never updated and expires at this time, as its pieces then do. */
+    public Blob storeUntil(byte[] bytes, Instant expiry) {
+        return store(bytes, MAX_INLINE_IN_HASTE, piece -> piece.expiring(expiry));
+    }
+
+    /** For a blob that no head names any more. */
+    public void delete(Blob blob) {
+        Parallel.each(numbers(blob), WRITERS, number -> table.delete(key(blob, number)));
+    }
+
+    private UnaryOperator<Item> collectable(String headKey) {
+        return piece -> PIECES.add(
+                piece.put("head", headKey),
+                clock.instant().plus(table.retention()).plus(NEXT_LOOK));
+    }
+
+    private Blob store(byte[] bytes, int maxInline, UnaryOperator<Item> lifetime) {
         boolean gzipped = bytes.length > MAX_PLAIN;
         byte[] packed = gzipped ? gzip(bytes) : bytes;
         if (packed.length <= maxInline) {
             return new Blob(gzipped, packed, "", 0, bytes.length);
         }
         Blob blob = new Blob(gzipped, new byte[0], Ids.random(), (packed.length + PIECE - 1) / PIECE, bytes.length);
-        Instant firstLook = clock.instant().plus(table.retention()).plus(NEXT_LOOK);
+
         Parallel.each(numbers(blob), WRITERS, number -> {
             byte[] part = Arrays.copyOfRange(packed, number * PIECE, Math.min(packed.length, (number + 1) * PIECE));
-            Item piece = Item.keyed(key(blob, number))
-                    .put("head", headKey)
-                    .put("of", blob.name())
-                    .put("body", part);
-            table.overwrite(PIECES.add(piece, firstLook));
+            table.overwrite(lifetime.apply(
+                    Item.keyed(key(blob, number)).put("of", blob.name()).put("body", part)));
         });
         return blob;
     }

@@ -3,6 +3,8 @@ package dev.darban.core.telemetry;
 /** The custom metrics, in the namespace {@code Darban} with the dimension {@code FunctionName}. */
 public enum Metric {
     SIGNATURE_FAILURES("SignatureFailures", "Count"),
+    UNHELD_REQUESTS("UnheldRequests", "Count"),
+    DROPPED_COPIES("DroppedCopies", "Count"),
     SETTINGS_FAILURES("SettingsFailures", "Count"),
     FAILED_ATTEMPTS("FailedAttempts", "Count"),
     DEAD_LETTERS("DeadLetters", "Count"),

@@ -55,7 +55,7 @@ class IntakeTest {
 
     @ParameterizedTest
     @CsvSource({"meta,401", "flux,401", "coinland,400"})
-    void aForgeryIsRefusedAndLeavesNothing(String source, int refused) {
+    void aForgeryIsRefusedAndBecomesNoDelivery(String source, int refused) {
         Map<String, String> good = rig.sign(source, "id", BODY, rig.now(), SECRET);
         Map<String, String> garbled = new HashMap<>(good);
         garbled.replaceAll((name, value) -> value + "z");
@@ -66,7 +66,10 @@ class IntakeTest {
                         status(source, garbled, BODY),
                         status(source, Map.of(), BODY)))
                 .containsOnly(refused);
-        assertThat(rig.items()).isEmpty();
+        assertThat(rig.jobs(JobState.PENDING)).isEmpty();
+        assertThat(rig.storage.held().newestFirst())
+                .as("those that a secret could mend")
+                .hasSize(2);
         assertThat(rig.queues.size()).isZero();
     }
 
@@ -130,7 +133,7 @@ class IntakeTest {
             rig.advance(Duration.ofMillis(20));
         }
         assertThat(rig.settingsReads).hasValue(4);
-        assertThat(rig.items()).isEmpty();
+        assertThat(rig.queues.size()).isZero();
     }
 
     @Test

@@ -66,6 +66,8 @@ class TemplateTest {
 
         callers.send(Webhook.flux("dies", Webhook.noise(50_000)));
         callers.send(Webhook.meta(List.of("m"), ""));
+        callers.send(Webhook.flux("dies", "a copy with other content"));
+        Http.call("POST", callers.apiUrl() + "/webhooks/meta", Map.of("X-Hub-Signature-256", "sha256=00"), new byte[0]);
         Http.call("POST", callers.apiUrl() + "/webhooks/flux", Map.of(), new byte[0]);
         stack.world.pay("cancelled");
         String statusUrl = callers.register("cancelled");
