@@ -12,11 +12,13 @@ import dev.darban.cli.events.EventsCommand;
 import dev.darban.cli.events.ListenCommand;
 import dev.darban.cli.events.ReplayCommand;
 import dev.darban.cli.events.ShowCommand;
+import dev.darban.cli.setup.ApplyCommand;
 import dev.darban.cli.setup.CheckCommand;
 import dev.darban.cli.setup.ExplainCommand;
 import dev.darban.cli.setup.ReconcileCommand;
 import dev.darban.cli.setup.RefusedCommand;
 import dev.darban.cli.setup.SecretsCommand;
+import dev.darban.cli.setup.SettingsCommand;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
@@ -51,6 +53,8 @@ import picocli.CommandLine.ScopeType;
             ResumeCommand.class,
             ConsoleCommand.class,
             SecretsCommand.class,
+            SettingsCommand.class,
+            ApplyCommand.class,
             CheckCommand.class,
             RefusedCommand.class,
             ExplainCommand.class,

@@ -90,6 +90,15 @@ public record Deployment(
                 "DARBAN_BACKLOG_QUEUE_URL", outputs.getOrDefault(BACKLOG_QUEUE_URL, ""));
     }
 
+    /** The address that the template gives the worker: that of {@code app}, or else that of {@code output}. */
+    public Map<String, String> templateDestination() {
+        return optionalOutput("DestinationUrl")
+                .map(url -> Map.of(DestinationSettings.setting("app", "URL"), url))
+                .or(() -> optionalOutput("OutputQueueUrl")
+                        .map(url -> Map.of(DestinationSettings.setting("output", "QUEUE_URL"), url)))
+                .orElse(Map.of());
+    }
+
     /** The settings of a function whose secret holds these values. */
     public Settings settingsWith(Map<String, String> secretValues) {
         Map<String, String> all = new HashMap<>(resources());
@@ -97,11 +106,7 @@ public record Deployment(
         optionalOutput(TERMINAL_URL).ifPresent(url -> all.put(DestinationSettings.setting("terminal", "URL"), url));
         optionalOutput(TERMINAL_SECRET)
                 .ifPresent(secret -> all.put(DestinationSettings.setting("terminal", "SECRET"), secret));
-        optionalOutput("DestinationUrl")
-                .ifPresentOrElse(
-                        url -> all.put(DestinationSettings.setting("app", "URL"), url),
-                        () -> optionalOutput("OutputQueueUrl")
-                                .ifPresent(url -> all.put(DestinationSettings.setting("output", "QUEUE_URL"), url)));
+        all.putAll(templateDestination());
         all.putAll(secretValues);
         return Settings.read(all);
     }
@@ -116,9 +121,9 @@ public record Deployment(
 
     public static Source source(Settings settings, String name) {
         return settings.source(name)
-                .orElseThrow(() -> Failure.usage("there is no source " + name + "; there are "
-                        + String.join(", ", settings.sources().names()) + ", and setting "
-                        + Source.setting(name, "PROVIDER") + " adds one"));
+                .orElseThrow(() -> Failure.usage(
+                        Names.missing("source", name, settings.sources().names()) + ", and setting "
+                                + Source.setting(name, "PROVIDER") + " adds one"));
     }
 
     public Operator operator() {

@@ -3,17 +3,33 @@ package dev.darban.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.darban.core.settings.SettingKind;
 import java.io.Console;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 public final class Input {
     private Input() {}
 
     /** A file's bytes, or standard input's for {@code -}. */
     public static byte[] bytes(String file) throws IOException {
-        return file.equals("-") ? System.in.readAllBytes() : Files.readAllBytes(Path.of(file));
+        return bytes(file, Integer.MAX_VALUE);
+    }
+
+    public static byte[] bytes(String file, int atMost) throws IOException {
+        if (file.equals("-")) {
+            return System.in.readNBytes(atMost);
+        }
+        if (Files.isDirectory(Path.of(file))) {
+            throw Failure.usage(file + " is a directory");
+        }
+        try (InputStream input = Files.newInputStream(Path.of(file))) {
+            return input.readNBytes(atMost);
+        }
     }
 
     /** UTF-8 without the byte-order mark that some editors add. */
@@ -21,18 +37,27 @@ public final class Input {
         return new String(bytes, UTF_8).replaceFirst("^\uFEFF", "");
     }
 
-    /** One line, typed unseen or piped in. */
-    public static String secret(String name) throws IOException {
+    /** A setting's value, typed unseen or piped in. Of the secrets, only a list of headers may have several lines. */
+    public static String setting(String name) throws IOException {
+        boolean oneLine = SettingKind.of(name).isSecret() && !Pasted.isHeaders(name);
         Console console = Terminal.console().orElse(null);
-        String line = console == null
-                ? text(bytes("-")).replaceFirst("[\r\n]+\\z", "")
-                : new String(requireNonNullElse(console.readPassword("%s: ", name), new char[0]));
-        if (!line.matches("[^\\p{Cc}\uFFFD]+")) {
-            throw Failure.usage("give the value of " + name + " on standard input, as one line of UTF-8");
+        String value = (console == null ? text(bytes("-")) : typed(console, name, oneLine))
+                .replace("\r\n", "\n")
+                .replaceFirst("[\r\n]+\\z", "");
+        if (value.isEmpty()
+                || value.contains("\uFFFD")
+                || (oneLine && value.lines().count() > 1)) {
+            throw Failure.usage("give the value of " + name + " on standard input, as "
+                    + (oneLine ? "one line of UTF-8" : "UTF-8"));
         }
-        if (!line.equals(line.strip())) {
-            throw Failure.usage("the value starts or ends with a space, which is most likely a copying mistake");
-        }
-        return line;
+        return value;
+    }
+
+    private static String typed(Console console, String name, boolean oneLine) {
+        String prompt = oneLine ? "%s: " : "%s (an empty line ends it): ";
+        return Stream.generate(() -> new String(requireNonNullElse(console.readPassword(prompt, name), new char[0])))
+                .limit(oneLine ? 1 : Long.MAX_VALUE)
+                .takeWhile(line -> !line.isEmpty())
+                .collect(Collectors.joining("\n"));
     }
 }

@@ -41,10 +41,23 @@ public record Settings(
     /** @throws InvalidSettingsException naming every problem */
     public static Settings read(Map<String, String> raw) {
         Values values = new Values(raw);
+        Settings settings = read(values);
+        values.throwProblems();
+        return settings;
+    }
+
+    /** The names that would have a meaning beside these settings. */
+    public static Set<String> namesBeside(Map<String, String> raw) {
+        Values values = new Values(raw);
+        read(values);
+        return values.asked();
+    }
+
+    private static Settings read(Values values) {
         values.text("SECRET_ID");
         Sources sources = Sources.read(values.under("SOURCES"));
         RetryPolicy retry = RetryPolicy.DEFAULT.overriddenBy(values);
-        Settings settings = new Settings(
+        return new Settings(
                 TableSettings.read(values),
                 QueueSettings.read(values),
                 sources,
@@ -52,8 +65,6 @@ public record Settings(
                 OrderSettings.read(values.under("ORDERS"), sources),
                 retry,
                 values.unread());
-        values.throwProblems();
-        return settings;
     }
 
     /** A function's settings, read again as they age. */

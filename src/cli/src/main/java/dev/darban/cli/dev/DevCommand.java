@@ -3,10 +3,14 @@ package dev.darban.cli.dev;
 import dev.darban.cli.Deployment;
 import dev.darban.cli.Terminal;
 import dev.darban.cli.console.ConsoleServer;
+import dev.darban.cli.setup.SettingsFile;
 import dev.darban.core.settings.LambdaFunction;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -15,7 +19,11 @@ import picocli.CommandLine.Option;
         name = "dev",
         description = "Runs both functions, a table, the queues and a Coinland sandbox on loopback.",
         footerHeading = "%nExamples:%n",
-        footer = {"  darban dev", "  DARBAN_DESTINATIONS_APP_URL=http://localhost:3000/events darban dev --port 8081"})
+        footer = {
+            "  darban dev",
+            "  darban dev --settings darban.env",
+            "  DARBAN_DESTINATIONS_APP_URL=http://localhost:3000/events darban dev --port 8081"
+        })
 public final class DevCommand implements Callable<Integer> {
     @Mixin
     private final Terminal terminal = new Terminal();
@@ -29,15 +37,23 @@ public final class DevCommand implements Callable<Integer> {
     @Option(names = "--native", description = "Runs the executables that ./native-build.sh left in this checkout.")
     private boolean useNative;
 
+    @Option(names = "--settings", paramLabel = "FILE", description = "Runs with a file such as darban apply takes.")
+    private @Nullable String settingsFile;
+
     @Override
     public Integer call() throws IOException, InterruptedException {
+        Optional<Map<String, String>> file =
+                settingsFile == null ? Optional.empty() : Optional.of(SettingsFile.read(settingsFile));
         Installation installation = Installation.current();
         DataDirectory data = new DataDirectory(directory);
         try (var unused = data.lock();
                 DevStack stack = new DevStack(installation, data, new Feed(terminal))) {
             Runtime.getRuntime().addShutdownHook(new Thread(stack::close));
+            DevSettings settings = new DevSettings(System.getenv(), file, data);
+            settings.mistakes().forEach(mistake -> terminal.note(mistake.message()));
             Deployment deployment = stack.start(
                     port,
+                    settings,
                     function -> useNative
                             ? Installation.nativeCommand(Path.of(""), function, directory)
                             : installation.jvmCommand(function));

@@ -1,45 +1,63 @@
 package dev.darban.cli.dev;
 
+import dev.darban.cli.setup.Mistake;
 import dev.darban.cli.setup.OwnSecrets;
+import dev.darban.cli.setup.Owners;
+import dev.darban.cli.setup.SettingsFile;
 import dev.darban.core.Settings;
 import dev.darban.core.provider.Source;
 import dev.darban.core.provider.coinland.Coinland;
-import dev.darban.core.settings.SettingsSecret;
+import dev.darban.core.settings.SettingKind;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 
-/** The settings of {@code darban dev}: the environment's, then those kept from earlier runs, then generated secrets. */
+/** The settings of {@code darban dev}: the environment's, the file's, those kept from earlier runs, then generated secrets. */
 final class DevSettings {
     private final DataDirectory data;
     private final Map<String, String> given = new TreeMap<>();
+    private final Set<String> setAside = new HashSet<>();
     private final Map<String, String> all;
+    private final List<Mistake> mistakes;
 
-    DevSettings(Map<String, String> environment, DataDirectory data) {
+    /** A file replaces all kept settings that are not secret, and a mistake in it is refused. */
+    DevSettings(Map<String, String> environment, Optional<Map<String, String>> file, DataDirectory data) {
         this.data = data;
+        file.ifPresent(given::putAll);
         environment.forEach((name, value) -> {
-            if (name.startsWith("DARBAN_") && !value.isEmpty()) {
+            if (name.startsWith("DARBAN_") && !value.isEmpty() && !SettingsFile.WIRING.contains(name)) {
                 given.put(name, value);
             }
         });
-        Stream.of(
-                        "DARBAN_TABLE",
-                        "DARBAN_QUEUE_URL",
-                        "DARBAN_PRIORITY_QUEUE_URL",
-                        "DARBAN_BACKLOG_QUEUE_URL",
-                        SettingsSecret.ID)
-                .forEach(given::remove);
         all = new TreeMap<>(data.secrets());
+        leaveOut(name -> file.isPresent() && SettingsFile.holds(name));
         all.putAll(given);
+        Set<String> defined = Owners.definedBy(all);
+        leaveOut(name -> !given.containsKey(name)
+                && SettingKind.of(name).isSecret()
+                && Owners.needsProvider(name)
+                && !defined.contains(Owners.of(name)));
+
+        mistakes = Mistake.allIn(all, parse(all));
+        file.ifPresent(values -> Mistake.refuse(mistakes.stream()
+                .filter(mistake -> values.containsKey(mistake.setting()))
+                .toList()));
         secretNames(parse(all)).forEach(name -> all.putIfAbsent(name, OwnSecrets.generate(name)));
         keep(all);
     }
 
     Map<String, String> all() {
         return all;
+    }
+
+    List<Mistake> mistakes() {
+        return mistakes;
     }
 
     static Settings parse(Map<String, String> settings) {
@@ -49,16 +67,22 @@ final class DevSettings {
         return Settings.read(complete);
     }
 
-    /** What came from the environment is not written to disk, and does not displace what was kept under its name. */
+    /** What came from the environment or the file is not written to disk, and displaces nothing that was kept. */
     synchronized void keep(Map<String, String> current) {
         Map<String, String> earlier = data.secrets();
-        earlier.keySet().retainAll(given.keySet());
+        earlier.keySet().removeIf(name -> !given.containsKey(name) && !setAside.contains(name));
         current.forEach((name, value) -> {
             if (!value.equals(given.get(name))) {
                 earlier.put(name, value);
             }
         });
         data.keepSecrets(earlier);
+    }
+
+    /** Such kept settings stay on disk, for a later run that has a use for them. */
+    private void leaveOut(Predicate<String> unused) {
+        all.keySet().stream().filter(unused).forEach(setAside::add);
+        all.keySet().removeIf(unused);
     }
 
     private static List<String> secretNames(Settings settings) {

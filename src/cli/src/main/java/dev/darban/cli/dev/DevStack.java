@@ -49,8 +49,7 @@ final class DevStack implements AutoCloseable {
         this.feed = feed;
     }
 
-    Deployment start(int port, Function<String, List<String>> command) throws IOException {
-        DevSettings settings = new DevSettings(System.getenv(), data);
+    Deployment start(int port, DevSettings settings, Function<String, List<String>> command) throws IOException {
         Router router = Router.router(Loopback.VERTX);
         router.route()
                 .last()
@@ -64,15 +63,17 @@ final class DevStack implements AutoCloseable {
         SqsClient sqs = aws.endpoints().sqsClient();
         Provisioned provisioned = Provisioned.create(template, aws.endpoints().dynamoDbClient(), sqs, "darban");
         Settings parsed = DevSettings.parse(settings.all());
-        parsed.destinations().stream()
-                .flatMap(destination -> destination.queueUrl().stream())
-                .forEach(queue -> sqs.createQueue(request -> request.queueName(queue.replaceAll(".*/", ""))));
+        createQueues(sqs, settings.all());
 
         Map<LambdaFunction, String> secretIds = Map.of(
                 LambdaFunction.RECEIVER, aws.secrets().create(settings.all(), LambdaFunction.RECEIVER::holds),
                 LambdaFunction.WORKER, aws.secrets().create(settings.all(), LambdaFunction.WORKER::holds));
         Supplier<Map<String, String>> current = () -> aws.secrets().merged();
-        aws.secrets().afterChange(() -> settings.keep(current.get()));
+        aws.secrets().afterChange(() -> {
+            settings.keep(current.get());
+            // This runs on the event loop. A queue that cannot be made shows as its destination's error.
+            Loopback.daemon("queues", () -> createQueues(sqs, current.get()));
+        });
 
         Map<String, String> environment = environment(aws.endpoints(), provisioned, parsed, url);
         List<FunctionSpec> specs = new ArrayList<>();
@@ -116,6 +117,15 @@ final class DevStack implements AutoCloseable {
         for (Runnable stop = stops.poll(); stop != null; stop = stops.poll()) {
             stop.run();
         }
+    }
+
+    /** Goes by the names alone, since the settings as a whole may be invalid between the two writes of a change. */
+    private static void createQueues(SqsClient sqs, Map<String, String> settings) {
+        settings.forEach((name, url) -> {
+            if (name.matches("DARBAN_DESTINATIONS_[^_]+_QUEUE_URL")) {
+                sqs.createQueue(request -> request.queueName(url.strip().replaceAll(".*/", "")));
+            }
+        });
     }
 
     /** The shell's variables reach a user's Java handler, but none that could lead to a real AWS account. */

@@ -1,5 +1,6 @@
 package dev.darban.cli.events;
 
+import dev.darban.cli.Deployment;
 import dev.darban.cli.Failure;
 import dev.darban.cli.Names;
 import dev.darban.cli.Target;
@@ -53,9 +54,10 @@ public final class DiscardCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Operator operator = target.open().operatorForChanges();
+        Deployment deployment = target.open();
+        Operator operator = deployment.operatorForChanges();
         Set<String> only = Names.destinations(to, operator.destinations());
-        Filter filter = selection.filter(operator, terminal);
+        Filter filter = selection.filter(deployment, operator, terminal);
         boolean isOpen =
                 !selection.isByName() && filter.states().isEmpty() && !(filter.equals(Filter.NONE) && only.isEmpty());
         List<JobSummary> jobs = selection.jobs(

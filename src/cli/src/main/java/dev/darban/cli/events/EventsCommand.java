@@ -2,6 +2,7 @@ package dev.darban.cli.events;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.darban.cli.Deployment;
 import dev.darban.cli.Failure;
 import dev.darban.cli.Target;
 import dev.darban.cli.Terminal;
@@ -57,8 +58,9 @@ public final class EventsCommand implements Callable<Integer> {
         if (most < 1) {
             throw Failure.usage("--limit must be at least 1");
         }
-        Operator operator = target.open().operator();
-        Filter filter = options.filter(operator, terminal);
+        Deployment deployment = target.open();
+        Operator operator = deployment.operator();
+        Filter filter = options.filter(deployment, operator, terminal);
         Search search = operator.search();
         Iterator<JobSummary> jobs = text == null
                 ? search.list(filter, most).iterator()

@@ -1,13 +1,18 @@
 package dev.darban.cli.events;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.darban.cli.Deployment;
 import dev.darban.cli.Failure;
 import dev.darban.cli.Moments;
 import dev.darban.cli.Names;
 import dev.darban.cli.Terminal;
 import dev.darban.core.Operator;
 import dev.darban.core.job.JobState;
+import dev.darban.core.provider.Sources;
 import dev.darban.core.search.Filter;
+import dev.darban.core.search.Search;
+import dev.darban.core.settings.InvalidSettingsException;
+import dev.darban.core.settings.LambdaFunction;
 import dev.darban.core.text.Expression;
 import dev.darban.core.text.TypePatterns;
 import java.util.ArrayList;
@@ -16,6 +21,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Option;
+import software.amazon.awssdk.core.exception.SdkException;
 
 /** The options that narrow a list of events. */
 public final class FilterOptions {
@@ -43,8 +49,9 @@ public final class FilterOptions {
     @Option(names = "--where", paramLabel = "JMESPATH", description = "Events for which this expression is truthy.")
     private String where = "";
 
-    Filter filter(Operator operator, Terminal terminal) {
+    Filter filter(Deployment deployment, Operator operator, Terminal terminal) {
         Filter indexed = parse(states, source, type, since, until);
+        indexed.source().ifPresent(name -> requireSource(name, deployment, operator.search()));
         Filter filter =
                 given(where).map(text -> indexed.where(test(text, terminal))).orElse(indexed);
         return given(destination)
@@ -66,6 +73,21 @@ public final class FilterOptions {
                 given(until).map(text -> Moments.parse("--until", text)),
                 Optional.empty(),
                 List.of());
+    }
+
+    /** A source that has been removed still counts while any of its events is stored. */
+    private static void requireSource(String typed, Deployment deployment, Search search) {
+        Sources sources;
+        try {
+            sources = deployment.settings(LambdaFunction.RECEIVER).sources();
+        } catch (SdkException | InvalidSettingsException unreadable) {
+            // Searching must work for an operator who may read no secret, and while a setting is wrong.
+            return;
+        }
+        if (sources.named(typed).isEmpty()
+                && search.list(parse(List.of(), typed, "", "", ""), 1).findAny().isEmpty()) {
+            throw Failure.usage(Names.missing("source", typed, sources.names()));
+        }
     }
 
     /** An event that the expression fails on does not match, and is named. */

@@ -1,5 +1,6 @@
 package dev.darban.cli.events;
 
+import dev.darban.cli.Deployment;
 import dev.darban.cli.Failure;
 import dev.darban.cli.Moments;
 import dev.darban.cli.Target;
@@ -66,8 +67,9 @@ public final class ListenCommand implements Callable<Integer> {
         URI url = checked("URL", () -> Urls.parse(typedUrl.contains("://") ? typedUrl : "http://" + typedUrl, true));
         Secret secret = typedSecret.isEmpty() ? KeyFormat.generate() : new Secret(typedSecret);
         checked("--secret", () -> KeyFormat.WHSEC.bytes(secret));
-        Operator operator = target.open().operator();
-        Tail tail = new Tail(operator.search(), options.filter(operator, terminal));
+        Deployment deployment = target.open();
+        Operator operator = deployment.operator();
+        Tail tail = new Tail(operator.search(), options.filter(deployment, operator, terminal));
         terminal.line("Posting events to " + url + ", signed with " + secret.reveal());
         terminal.note("Ctrl-C stops it.");
         Consumer<Tail.Arrival> post = arrival -> post(arrival, url, secret);

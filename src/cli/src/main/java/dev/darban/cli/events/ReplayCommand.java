@@ -1,5 +1,6 @@
 package dev.darban.cli.events;
 
+import dev.darban.cli.Deployment;
 import dev.darban.cli.Failure;
 import dev.darban.cli.Names;
 import dev.darban.cli.Target;
@@ -63,9 +64,11 @@ public final class ReplayCommand implements Callable<Integer> {
             throw Failure.usage(
                     "--to means that destination alone, so it goes with neither --all-destinations nor --also-to");
         }
-        Operator operator = target.open().operatorForChanges();
+        Deployment deployment = target.open();
+        Operator operator = deployment.operatorForChanges();
         Replay.Scope scope = scope(operator.destinations());
-        List<JobSummary> jobs = selection.jobs(operator.search(), selection.filter(operator, terminal), "replay");
+        List<JobSummary> jobs =
+                selection.jobs(operator.search(), selection.filter(deployment, operator, terminal), "replay");
         Replay replay = operator.replay();
         Effects effects = Effects.of(
                 jobs,

@@ -1,5 +1,6 @@
 package dev.darban.cli.events;
 
+import dev.darban.cli.Deployment;
 import dev.darban.cli.Failure;
 import dev.darban.cli.Terminal;
 import dev.darban.core.Operator;
@@ -26,8 +27,8 @@ final class Selection {
         return !texts.isEmpty();
     }
 
-    Filter filter(Operator operator, Terminal terminal) {
-        return options.filter(operator, terminal);
+    Filter filter(Deployment deployment, Operator operator, Terminal terminal) {
+        return options.filter(deployment, operator, terminal);
     }
 
     /** Oldest first. Nothing is chosen if any of the ids is wrong. */

@@ -1,6 +1,7 @@
 package dev.darban.cli.setup;
 
 import dev.darban.cli.Deployment;
+import dev.darban.cli.Pasted;
 import dev.darban.cli.Target;
 import dev.darban.cli.Terminal;
 import dev.darban.core.Operator;
@@ -13,10 +14,10 @@ import dev.darban.core.provider.coinland.Coinland;
 import dev.darban.core.search.Filter;
 import dev.darban.core.settings.InvalidSettingsException;
 import dev.darban.core.settings.LambdaFunction;
+import dev.darban.core.settings.SettingKind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -57,11 +58,7 @@ public final class CheckCommand implements Callable<Integer> {
         try {
             Settings receiver = deployment.settings(LambdaFunction.RECEIVER);
             Settings worker = deployment.settings(LambdaFunction.WORKER);
-            Stream.of(receiver, worker)
-                    .flatMap(settings -> settings.unknownNames().stream())
-                    .distinct()
-                    .forEach(name ->
-                            findings.problem(name + " is not a setting; remove it with: darban secrets unset " + name));
+            mistakes(findings, new StoredSettings(deployment));
             new ReceiverProbe(findings, deployment.output(Deployment.API_URL)).run(receiver, worker);
             destinations(findings, worker);
             deployment.operator().destinations().overview().forEach(each -> health(findings, each));
@@ -71,6 +68,18 @@ public final class CheckCommand implements Callable<Integer> {
         upkeep(findings, deployment);
         deployment.optionalOutput("AlarmTopic").ifPresent(topic -> alarms(findings, topic));
         return findings.exitCode();
+    }
+
+    private static void mistakes(Findings findings, StoredSettings stored) {
+        Mistake.allIn(stored.values(), stored.settings())
+                .forEach(mistake -> findings.problem(
+                        mistake.message() + "; mend it, or run: darban secrets unset " + mistake.setting()));
+        stored.values().forEach((name, value) -> {
+            if (SettingKind.of(name).isSecret()) {
+                Pasted.flawInSecret(name, value)
+                        .ifPresent(flaw -> findings.note(name + " " + flaw + ", most likely from copying"));
+            }
+        });
     }
 
     private static void destinations(Findings findings, Settings worker) {

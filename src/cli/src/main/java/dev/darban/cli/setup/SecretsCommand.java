@@ -1,12 +1,13 @@
 package dev.darban.cli.setup;
 
+import dev.darban.cli.Deployment;
 import dev.darban.cli.Failure;
 import dev.darban.cli.Input;
+import dev.darban.cli.Pasted;
 import dev.darban.cli.Target;
 import dev.darban.cli.Terminal;
 import dev.darban.core.destination.DestinationSettings;
 import dev.darban.core.provider.Source;
-import dev.darban.core.settings.LiveSettings;
 import dev.darban.core.settings.SettingKind;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -28,7 +29,7 @@ import picocli.CommandLine.Parameters;
         footer = {
             "  (none)              generates what is missing, and shows it",
             "  set NAME            reads the value from standard input; a secret's previous value keeps working",
-            "  set NAME=VALUE...   for settings that are not secret",
+            "  set NAME=VALUE...   for settings that are not secret; a new URL destination gets its secret, which is shown",
             "  rotate NAME         generates a new value; the previous one keeps working",
             "  drop NAME           drops the previous value",
             "  unset NAME...       removes settings",
@@ -36,6 +37,7 @@ import picocli.CommandLine.Parameters;
             "%nExamples:",
             "  darban secrets --stack darban",
             "  darban secrets set flux --stack darban",
+            "  darban secrets set DESTINATIONS_CRM_URL=https://crm.example.com/events",
             "  darban secrets set DARBAN_SOURCES_COINLAND_API_KEY < key.txt",
             "  darban secrets rotate DARBAN_ORDERS_TOKEN --drop-previous"
         })
@@ -67,12 +69,16 @@ public final class SecretsCommand implements Callable<Integer> {
     @Option(names = "--keep-previous", description = "Leaves the previous value as it is, as when mending a typo.")
     private boolean keepPrevious;
 
+    @Option(names = "--verbatim", description = "Takes a secret that really has quotes or invisible characters.")
+    private boolean verbatim;
+
     @Override
     public Integer call() throws IOException, InterruptedException {
         if (names.isEmpty() != (action == Action.SHOW)) {
             throw Failure.usage("set, rotate, drop and unset take a NAME; see darban secrets --help");
         }
-        StoredSettings stored = new StoredSettings(target.open());
+        Deployment deployment = target.open();
+        StoredSettings stored = new StoredSettings(deployment);
         for (String typed : names) {
             apply(stored, typed);
         }
@@ -80,8 +86,15 @@ public final class SecretsCommand implements Callable<Integer> {
                 switch (action) {
                     case SHOW -> generateMissing(stored);
                     case ROTATE -> names.stream().map(SecretsCommand::setting).collect(Collectors.toSet());
+                    case SET -> stored.generateDestinationSecrets();
                     default -> Set.of();
                 };
+        // Removing a source must not wait for the destinations that name it, which may still be owed its events.
+        List<Mistake> mistakes = stored.newMistakes();
+        if (action != Action.UNSET) {
+            Mistake.refuse(mistakes);
+        }
+        List<String> consequences = action == Action.SHOW ? List.of() : Consequences.of(deployment, stored);
         boolean changed = stored.save();
         stored.values().forEach((name, value) -> {
             if (revealed.contains(name)) {
@@ -90,14 +103,9 @@ public final class SecretsCommand implements Callable<Integer> {
                 terminal.line(name + "=" + (SettingKind.of(name).isSecret() ? "(set)" : value));
             }
         });
-        if (changed) {
-            // The receiver may refuse a request on a copy this old, so the new value is not safe to use sooner.
-            Thread.sleep(LiveSettings.FRESH.plusMillis(250).toMillis());
-        }
-        terminal.note(
-                changed
-                        ? "Saved. The receiver accepts new values now; all else follows within a minute."
-                        : "Nothing changed.");
+        mistakes.forEach(mistake -> terminal.note(mistake.message()));
+        consequences.forEach(terminal::note);
+        StoredSettings.announce(changed, terminal);
         return 0;
     }
 
@@ -118,7 +126,7 @@ public final class SecretsCommand implements Callable<Integer> {
             throw Failure.usage("give a secret on standard input, which keeps it out of your shell's history");
         }
         switch (action) {
-            case SET -> replace(stored, name, sides.length == 2 ? sides[1] : Input.secret(name));
+            case SET -> replace(stored, name, sides.length == 2 ? sides[1] : read(name));
             case ROTATE -> {
                 if (!SettingKind.of(name).isGenerated() || name.contains("_PREVIOUS_")) {
                     throw Failure.usage(
@@ -134,6 +142,17 @@ public final class SecretsCommand implements Callable<Integer> {
                 SettingKind.previousOf(name).ifPresent(stored::remove);
             }
         }
+    }
+
+    private String read(String name) throws IOException {
+        String value = Input.setting(name);
+        if (SettingKind.of(name).isSecret() && !verbatim) {
+            Pasted.flawInSecret(name, value).ifPresent(flaw -> {
+                throw Failure.usage("the value of " + name + " " + flaw
+                        + ", most likely from copying; if it really belongs there, give --verbatim");
+            });
+        }
+        return value;
     }
 
     /** A previous value may be the one still in use, so none is displaced unasked. */

@@ -13,6 +13,7 @@ import java.util.Map;
 
 /** Flux alerts. The body is opaque, and the delivery header alone says which alert it is. */
 final class Flux implements Provider {
+    private static final String TYPE = "flux.event";
     private static final String DELIVERY = "X-Flux-Delivery";
     private static final Scheme SCHEME = Scheme.sha256(Field.header("X-Flux-Signature"), Encoding.HEX)
             .signing("{timestamp}.{body}", Field.header("X-Flux-Timestamp"));
@@ -25,6 +26,11 @@ final class Flux implements Provider {
     @Override
     public Scheme scheme() {
         return SCHEME;
+    }
+
+    @Override
+    public List<String> types() {
+        return List.of(TYPE);
     }
 
     @Override
@@ -41,8 +47,7 @@ final class Flux implements Provider {
     public List<Fact> split(Delivery delivery) throws UnreadableException {
         String id = delivery.note("id")
                 .orElseThrow(() -> new UnreadableException("the request had no " + DELIVERY + " header"));
-        return List.of(
-                Fact.withId(id, "flux.event", delivery.json(), Json.object().put("delivery_id", id)));
+        return List.of(Fact.withId(id, TYPE, delivery.json(), Json.object().put("delivery_id", id)));
     }
 
     @Override

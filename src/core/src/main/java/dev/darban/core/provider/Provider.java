@@ -16,6 +16,11 @@ public interface Provider {
 
     Scheme scheme();
 
+    /** The types of its events. One that ends in a star stands for whatever the sender makes up there. */
+    default List<String> types() {
+        return List.of(name() + ".*");
+    }
+
     /** The status for a delivery that is stored, or was already. */
     default int acceptedStatus() {
         return 200;

@@ -11,7 +11,8 @@ import java.util.TreeMap;
 
 /** The configured endpoints, by name. */
 public record Sources(Map<String, Source> byName) {
-    private static final List<String> BUILT_IN = List.of("meta", "flux", "coinland");
+    public static final List<String> BUILT_IN = List.of("meta", "flux", "coinland");
+
     private static final List<String> DEFINING =
             List.of("PROVIDER", "SECRET", "PREVIOUS_SECRET", "VERIFY_TOKEN", "API_KEY", "API_URL");
 

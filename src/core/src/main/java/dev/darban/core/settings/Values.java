@@ -108,6 +108,11 @@ public final class Values {
         }
     }
 
+    /** Every name that was looked for, whether or not it is set. */
+    public Set<String> asked() {
+        return new TreeSet<>(read);
+    }
+
     public List<String> unread() {
         return present().filter(name -> !read.contains(name)).sorted().toList();
     }

@@ -21,6 +21,20 @@ public final class TypePatterns {
         return new TypePatterns(Pattern.compile(alternatives, Pattern.CASE_INSENSITIVE));
     }
 
+    /**
+     * Whether one pattern can match a type that a provider gives.
+     *
+     * @param given a type, or the start of one followed by a star
+     */
+    public static boolean overlap(String pattern, String given) {
+        if (!given.endsWith("*")) {
+            return parse(pattern).matches(given);
+        }
+        // From the pattern's first star on, the sender can supply whatever the pattern asks for.
+        String start = pattern.replaceFirst("\\*.*", "*");
+        return parse(given).matches(start) || parse(start).matches(given);
+    }
+
     public boolean matches(String type) {
         return any.matcher(type).matches();
     }

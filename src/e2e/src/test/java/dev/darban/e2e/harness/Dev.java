@@ -34,11 +34,12 @@ public final class Dev implements AutoCloseable {
     public final Callers callers;
     private final Path data;
 
-    public Dev(Path data, Map<String, String> settings) {
-        this(Built.INSTALLATION.home(), Built.CHECKOUT, Built.IS_NATIVE, data, settings);
+    public Dev(Path data, Map<String, String> settings, String... options) {
+        this(Built.INSTALLATION.home(), Built.CHECKOUT, Built.IS_NATIVE, data, settings, options);
     }
 
-    public Dev(Path home, Path directory, boolean useNative, Path data, Map<String, String> settings) {
+    public Dev(
+            Path home, Path directory, boolean useNative, Path data, Map<String, String> settings, String... options) {
         this.data = data;
         ProcessBuilder builder = new ProcessBuilder(
                         home.resolve("darban").toString(),
@@ -50,6 +51,7 @@ public final class Dev implements AutoCloseable {
                         "--native=" + useNative)
                 .directory(directory.toFile())
                 .redirectErrorStream(true);
+        builder.command().addAll(List.of(options));
         builder.environment().putAll(settings);
         try {
             process = builder.start();

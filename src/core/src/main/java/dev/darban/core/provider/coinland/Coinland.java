@@ -18,6 +18,7 @@ public final class Coinland implements Provider {
     public static final String PAYMENT_RECEIVED = "coinland.payment.received";
     public static final String SESSION_EXPIRED = "coinland.session.expired";
 
+    private static final String UNKNOWN = "coinland.unknown";
     private static final Field HEADER = Field.header("x-pay-signature").listedBy(",");
     private static final Scheme SCHEME =
             Scheme.sha256(HEADER.after("v1="), Encoding.HEX).signing("{timestamp}.{body}", HEADER.after("t="));
@@ -30,6 +31,22 @@ public final class Coinland implements Provider {
     @Override
     public Scheme scheme() {
         return SCHEME;
+    }
+
+    @Override
+    public List<String> types() {
+        return List.of(
+                "coinland.order.paid",
+                "coinland.order.underpaid",
+                "coinland.order.mismatch",
+                "coinland.order.paid_again",
+                "coinland.order.expired",
+                "coinland.order.needs_review",
+                PAYMENT_RECEIVED,
+                SESSION_EXPIRED,
+                "coinland.payout.reported",
+                "coinland.refund.reported",
+                UNKNOWN);
     }
 
     @Override
@@ -80,7 +97,7 @@ public final class Coinland implements Provider {
 
     /** Its type is fixed, so that a new Coinland type can never pass for one that Darban has confirmed. */
     private static Fact ignored(String eventId, JsonNode hint, String reason) {
-        return fact(eventId, "coinland.unknown", hint, "", new Fact.Handling.Ignore(reason));
+        return fact(eventId, UNKNOWN, hint, "", new Fact.Handling.Ignore(reason));
     }
 
     private static Fact fact(String eventId, String type, JsonNode hint, String about, Fact.Handling handling) {
