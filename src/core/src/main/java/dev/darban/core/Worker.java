@@ -5,6 +5,7 @@ import dev.darban.core.backlog.Backlogs;
 import dev.darban.core.backlog.DrainConsumer;
 import dev.darban.core.backlog.Drains;
 import dev.darban.core.backlog.WaitingSends;
+import dev.darban.core.concurrent.Parallel;
 import dev.darban.core.concurrent.Timer;
 import dev.darban.core.delivery.Splitting;
 import dev.darban.core.destination.Caller;
@@ -42,6 +43,8 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.random.RandomGenerator;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.sqs.SqsClient;
@@ -51,6 +54,7 @@ public final class Worker {
     private final InstantSource clock;
     private final QueueConsumer consumer;
     private final DirectSends direct;
+    private final Executor prefetching = Executors.newSingleThreadExecutor(Parallel.daemons("prefetch"));
     private final Backlogs backlogs;
     private final BacklogSweeper backlogSweeper;
     private final Sweeper sweeper;
@@ -125,7 +129,7 @@ public final class Worker {
 
     /** Returns the ids of the messages that must stay in the queue. */
     public List<String> consume(List<ReceivedMessage> batch, Instant deadline) {
-        Faults.contain("destination", direct::prefetch);
+        prefetching.execute(() -> Faults.contain("destination", direct::prefetch));
         List<String> kept = consumer.consume(batch, deadline);
         backlogs.announceAll();
         return kept;

@@ -73,6 +73,7 @@ public final class ApplyCommand implements Callable<Integer> {
             boolean changed = stored.save();
             generated.forEach(name -> terminal.line(name + "=" + stored.values().get(name)));
             StoredSettings.announce(changed, terminal);
+            stored.recoverHeld(terminal);
         }
         return 0;
     }

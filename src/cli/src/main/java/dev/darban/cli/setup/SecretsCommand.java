@@ -106,6 +106,9 @@ public final class SecretsCommand implements Callable<Integer> {
         mistakes.forEach(mistake -> terminal.note(mistake.message()));
         consequences.forEach(terminal::note);
         StoredSettings.announce(changed, terminal);
+        if (action == Action.SET) {
+            stored.recoverHeld(terminal);
+        }
         return 0;
     }
 

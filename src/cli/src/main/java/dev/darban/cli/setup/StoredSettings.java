@@ -8,6 +8,7 @@ import dev.darban.cli.Deployment;
 import dev.darban.cli.Failure;
 import dev.darban.cli.Terminal;
 import dev.darban.core.Settings;
+import dev.darban.core.delivery.Recovery;
 import dev.darban.core.destination.DestinationSettings;
 import dev.darban.core.provider.Source;
 import dev.darban.core.provider.Sources;
@@ -15,6 +16,7 @@ import dev.darban.core.settings.InvalidSettingsException;
 import dev.darban.core.settings.LambdaFunction;
 import dev.darban.core.settings.LiveSettings;
 import dev.darban.core.text.Json;
+import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -22,12 +24,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The settings in a deployment's two secrets, changed as one set. */
 final class StoredSettings {
     private static final int MAX_SECRET_BYTES = 65_536;
+
+    /** The receiver's deadline, and a moment for the index. */
+    private static final Duration LAST_HOLD = Duration.ofMillis(3500);
 
     private final Deployment deployment;
     private final Map<LambdaFunction, Map<String, String>> stored = new EnumMap<>(LambdaFunction.class);
@@ -127,8 +133,28 @@ final class StoredSettings {
         }
         terminal.note(
                 changed
-                        ? "Saved. The receiver accepts new values now; all else follows within a minute."
+                        ? "Saved. New secrets and routing hold from now on; all else follows within a minute."
                         : "Nothing changed.");
+    }
+
+    /** After {@link #announce}: checks the held requests of the sources whose settings have changed. */
+    void recoverHeld(Terminal terminal) throws InterruptedException {
+        Predicate<String> isChanged = source -> changes.keySet().stream()
+                .anyMatch(name -> name.startsWith(Source.setting(source, "")) || name.equals("DARBAN_PUBLIC_URL"));
+        if (settings().sources().names().stream().noneMatch(isChanged)
+                || deployment.optionalOutput(Deployment.BACKLOG_QUEUE_URL).isEmpty()) {
+            return;
+        }
+        Recovery recovery = deployment.operator().recovery();
+        // The last requests to be refused may still be on their way to the index.
+        Thread.sleep(LAST_HOLD.toMillis());
+        long recovered = recovery.recover(isChanged);
+        long left = recovery.held()
+                .newestFirst()
+                .filter(held -> isChanged.test(held.source()))
+                .count();
+        terminal.note("Recovered " + recovered + " held " + (recovered == 1 ? "request." : "requests.")
+                + (left == 0 ? "" : " " + left + " still fail; see: darban refused"));
     }
 
     private Optional<Settings> ifValid(Map<String, String> values) {

@@ -54,8 +54,9 @@ public final class Destinations {
         configured.fresh();
     }
 
+    /** An event is routed once, so a destination that an operator has just saved must not be missed. */
     public Routing routing() {
-        List<DestinationSettings> current = configured.get();
+        List<DestinationSettings> current = configured.recent();
         Map.Entry<List<DestinationSettings>, Routing> known = routing;
         if (!known.getKey().equals(current)) {
             known = Map.entry(current, Routing.of(current, handlerTypes()));

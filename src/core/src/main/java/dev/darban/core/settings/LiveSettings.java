@@ -13,6 +13,9 @@ public interface LiveSettings<T> extends Supplier<T> {
     @Override
     T get();
 
+    /** As {@link #get}, but no older than {@link #FRESH} while the secret can be read promptly. */
+    T recent();
+
     /** For a decision that is hard to undo, such as a refusal. Throws if no copy under {@link #FRESH} can be had. */
     T fresh();
 
@@ -23,6 +26,11 @@ public interface LiveSettings<T> extends Supplier<T> {
             @Override
             public P get() {
                 return part.apply(whole.get());
+            }
+
+            @Override
+            public P recent() {
+                return part.apply(whole.recent());
             }
 
             @Override

@@ -44,13 +44,22 @@ public final class SettingsCache<T> implements LiveSettings<T> {
 
     @Override
     public T get() {
+        return promptly(READ_AHEAD_AFTER, MAX_AGE);
+    }
+
+    @Override
+    public T recent() {
+        return promptly(FRESH.minusSeconds(1), FRESH);
+    }
+
+    private T promptly(Duration readAheadAfter, Duration maxAge) {
         Copy<T> cached = copy;
         if (cached == null) {
             return fresh();
         }
-        if (isOlderThan(cached, READ_AHEAD_AFTER)) {
+        if (isOlderThan(cached, readAheadAfter)) {
             Read<T> read = read();
-            if (isOlderThan(cached, MAX_AGE) && failedAt == null) {
+            if (isOlderThan(cached, maxAge) && failedAt == null) {
                 read.prompt().join();
             }
         }

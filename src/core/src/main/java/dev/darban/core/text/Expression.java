@@ -32,7 +32,8 @@ public final class Expression {
             return new Expression(RUNTIME.compile(text));
         } catch (ParseException e) {
             ParseError first = e.iterator().next();
-            throw new IllegalArgumentException("is not JMESPath at character " + (first.position() + 1) + ": "
+            throw new IllegalArgumentException("is not JMESPath at character " + (first.position() + 1)
+                    + (text.contains("\n") ? " of one of its lines: " : ": ")
                     + first.message().replaceFirst(" expecting .*", "")
                     + ". Text goes in 'single quotes', and a number in `backticks`");
         } catch (IllegalStateException | StackOverflowError e) {

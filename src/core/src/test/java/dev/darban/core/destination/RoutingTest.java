@@ -12,6 +12,7 @@ import dev.darban.core.Settings;
 import dev.darban.core.job.JobHeader;
 import dev.darban.core.job.JobState;
 import dev.darban.core.search.JobDetails;
+import dev.darban.core.settings.LiveSettings;
 import dev.darban.core.table.Aliases;
 import dev.darban.core.text.Json;
 import java.net.URI;
@@ -70,6 +71,17 @@ class RoutingTest {
                 .containsEntry("europe", "not routed: its SOURCES do not include flux")
                 .containsEntry("large", "not routed: its FILTER is false")
                 .containsEntry("chat", "not routed: its TYPES do not cover flux.event");
+    }
+
+    @Test
+    void aDestinationGetsTheFirstEventAfterItsCommandHasReturned() {
+        rig.post("flux", "1");
+        rig.drain();
+        rig.destination("app", 204);
+        rig.advance(LiveSettings.FRESH.plusMillis(250));
+        rig.post("flux", "2");
+        rig.drain();
+        assertThat(bodies("app")).hasSize(1);
     }
 
     @Test
