@@ -95,6 +95,42 @@ class Format1Test {
     }
 
     @Test
+    void whatIsBackingOffStaysOwedThroughAPauseAndNothingDies() {
+        rig.operator.destinations().pause("inbox");
+        fixture.path("messages").forEach(message -> rig.queues.add(message.asText()));
+        rig.tick();
+        assertThat(delivered()).isEmpty();
+
+        rig.operator.destinations().resume("inbox");
+
+        assertThat(delivered()).containsOnlyOnce("flux.event backing off", "flux.event unsplit");
+        assertThat(rig.queues.deadLetters()).isEmpty();
+    }
+
+    @Test
+    void aPlainReplaySendsADeadEventOnlyWhereItWasOwed() {
+        rig.destination("warehouse", 204);
+
+        rig.jobs(JobState.DEAD).forEach(dead -> rig.replay(dead.id()));
+
+        assertThat(delivered()).containsOnlyOnce("flux.event dead");
+        assertThat(rig.remote.requests("/warehouse")).isEmpty();
+    }
+
+    /** During an upgrade an old worker reads the work queue too, and takes any other message for a dead letter. */
+    @Test
+    void theWorkQueueGetsOnlyMessagesOfFormat1() {
+        rig.operator.destinations().pause("inbox");
+        rig.operator.destinations().resume("inbox");
+        rig.post("flux", "{}");
+
+        assertThat(rig.queues.bodies(TimedQueues.WORK))
+                .singleElement()
+                .asString()
+                .matches("\\{\"v\":1,\"job\":\"dlv_[0-9a-f]{32}\"}");
+    }
+
+    @Test
     void deadLettersStillReplay() {
         fixture.path("dead_letters").forEach(letter -> rig.queues.add(letter.asText()));
         assertThat(delivered()).containsExactly("flux.event dead");

@@ -30,7 +30,7 @@ public record DestinationControl(
     private static final Duration PAUSE_MARGIN = Duration.ofMillis(500);
 
     /**
-     * @param isConfigured false for one that has vanished from the settings
+     * @param isConfigured false for one that has vanished from the settings, or whose address has
      * @param oldest when the oldest of the waiting sends began to wait
      */
     public record Overview(DestinationState state, boolean isConfigured, long waiting, Optional<Instant> oldest) {
@@ -57,11 +57,16 @@ public record DestinationControl(
 
     /** One that has vanished from the settings is shown while it is paused or anything waits for it. */
     public List<Overview> overview() {
-        Set<String> configured = routing().names();
+        Set<String> addressed = settings.get().stream()
+                .filter(DestinationSettings::hasAddress)
+                .map(DestinationSettings::name)
+                .collect(Collectors.toSet());
         return Parallel.map(List.copyOf(knownNames()), 8, name -> {
+                    DestinationState state = states.read(name);
                     WaitingList list = new WaitingList(table, name);
-                    return new Overview(
-                            states.read(name), configured.contains(name), list.count(), list.waitingSince());
+                    boolean isConfigured =
+                            addressed.contains(name) || !state.handlerTypes().isEmpty();
+                    return new Overview(state, isConfigured, list.count(), list.waitingSince());
                 })
                 .stream()
                 .filter(each -> each.isConfigured()

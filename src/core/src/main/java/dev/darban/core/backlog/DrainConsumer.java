@@ -28,6 +28,11 @@ public record DrainConsumer(
         if (state.isPaused()) {
             return Optional.empty();
         }
+        if (!message.mayComeBack()) {
+            // Before the lease is touched: if it named this message as waiting, the new one would be let go too.
+            queue.sendDrain(destination);
+            return Optional.empty();
+        }
         Optional<Instant> back = new WaitingList(table, destination)
                 .firstDue()
                 .flatMap(due -> drainOrWait(
@@ -35,10 +40,6 @@ public record DrainConsumer(
         if (message.receiveCount() == 1) {
             Instant secondLook = clock.instant().plus(INDEX_LAG);
             return back.filter(secondLook::isAfter).or(() -> Optional.of(secondLook));
-        }
-        if (back.isPresent() && !message.mayComeBack()) {
-            queue.sendDrain(destination);
-            return Optional.empty();
         }
         return back;
     }
@@ -57,7 +58,15 @@ public record DrainConsumer(
             return Optional.of(new DrainLease(message.id(), false, start, lease.pace()))
                     .filter(waiting -> !lease.isCovered(message.id(), start, now));
         });
-        return taken.map(lease -> lease.isHeld() ? drain(destination, lease, deadline) : lease.until());
+        return taken.map(lease -> lease.isHeld() ? drain(destination, lease, deadline) : lease.until())
+                .or(() -> endOfOwnLease(destination, message, now));
+    }
+
+    /** A fault can leave a lease with nobody at work. Other messages are let go for it, so its own must stay. */
+    private Optional<Instant> endOfOwnLease(String destination, ReceivedMessage message, Instant now) {
+        return DrainLease.find(table, destination)
+                .filter(lease -> lease.isInForce(now) && lease.messageId().equals(message.id()))
+                .map(DrainLease::until);
     }
 
     /** Messages that came meanwhile were let go, so this one always comes back for what they announced. */

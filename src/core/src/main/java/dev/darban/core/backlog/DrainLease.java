@@ -16,6 +16,10 @@ import java.util.function.Function;
 record DrainLease(String messageId, boolean isHeld, Instant until, Pace pace) {
     private static final String PREFIX = "drn_";
 
+    static Optional<DrainLease> find(Table table, String destination) {
+        return table.get(PREFIX + destination).map(DrainLease::read);
+    }
+
     /** Stores what the change makes of the lease, and returns it. Empty if the change declined. */
     static Optional<DrainLease> update(
             Table table, String destination, Function<DrainLease, Optional<DrainLease>> change) {

@@ -13,12 +13,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
+import software.amazon.awssdk.core.exception.SdkException;
 
 /** The destinations' states in the table, cached so that a healthy send costs no read of its own. */
 public final class DestinationStates {
     /** No call starts on an older copy, so a pause is in force everywhere this long after it was written. */
     public static final Duration MAX_AGE = Duration.ofSeconds(2);
 
+    private static final int MAX_READS = 3;
     private static final Lane ALL = new Lane("destinations", 1);
     private static final String PREFIX = "dst_";
 
@@ -36,10 +38,17 @@ public final class DestinationStates {
         this.clock = clock;
     }
 
+    /** Never older than {@link #MAX_AGE}: an answer that took longer than that to come is asked for again. */
     public DestinationState recent(String name) {
         return cached(name).orElseGet(() -> {
             synchronized (lock(name)) {
-                return cached(name).orElseGet(() -> read(name));
+                Optional<DestinationState> state = cached(name);
+                for (int reads = 0; state.isEmpty() && reads < MAX_READS; reads++) {
+                    read(name);
+                    state = cached(name);
+                }
+                return state.orElseThrow(
+                        () -> SdkException.create("the table is too slow to say whether " + name + " is paused", null));
             }
         });
     }

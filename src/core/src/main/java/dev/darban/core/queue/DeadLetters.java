@@ -64,10 +64,11 @@ public record DeadLetters(Jobs jobs, WorkQueue queue, SqsClient sqs) {
         }
     }
 
+    /** A request to drain gets here only by way of an earlier release's worker, and the schedule repeats it. */
     private boolean isObsolete(String body) {
         try {
-            return QueueMessage.parse(body) instanceof QueueMessage.RunJob message
-                    && jobs.find(message.jobId())
+            return !(QueueMessage.parse(body) instanceof QueueMessage.RunJob message)
+                    || jobs.find(message.jobId())
                             .map(job -> job.expiry().isPresent()
                                     || job.progress().replays()
                                             > message.diedAfterReplays().orElse(0))

@@ -8,7 +8,10 @@ import dev.darban.core.job.Schedule;
 import dev.darban.core.job.TaskProgress;
 import dev.darban.core.job.TaskState;
 import dev.darban.core.table.Blob;
+import dev.darban.core.telemetry.Faults;
+import dev.darban.core.text.Instants;
 import dev.darban.core.text.Json;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -19,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of a claimed job: performs the tasks that the claim started, and collects their results. */
 final class Run {
+    private static final Duration DEFER_AGAIN_AFTER = Duration.ofSeconds(2);
+
     private final Job claimed;
     private final Jobs jobs;
     private final InstantSource clock;
@@ -44,9 +49,18 @@ final class Run {
         }
         JobProgress progress = applyTo(claimed.progress());
         for (String name : ignored.isPresent() ? List.<String>of() : progress.unfinished(TaskState.OPEN)) {
-            TaskProgress deferred = planner.defer(claimed.header(), name, progress.task(name));
-            results.add(latest -> latest.with(name, deferred));
+            defer(planner, name, progress.task(name));
         }
+    }
+
+    /** After a fault the task stays open for the next run, so that what the others have sent is still recorded. */
+    private void defer(Planner planner, String name, TaskProgress open) {
+        Instant due = Instants.latest(open.due(), clock.instant().plus(DEFER_AGAIN_AFTER));
+        results.add(latest -> latest.with(name, open.openAt(due, open.cursor())));
+        Faults.contain("backlog", () -> {
+            TaskProgress deferred = planner.defer(claimed.header(), name, open);
+            results.add(latest -> latest.with(name, deferred));
+        });
     }
 
     /**
