@@ -50,8 +50,8 @@ record Grant(String function, String action, String resource, String keys) {
     boolean isLambdasOwn() {
         return action.startsWith("logs:")
                 || (function.equals("worker")
-                        && resource.equals("Queue")
-                        && action.matches("sqs:(Receive|Delete)Message"));
+                        && resource.matches("(Priority|Backlog)?Queue")
+                        && action.matches("sqs:(ReceiveMessage|DeleteMessage|GetQueueAttributes)"));
     }
 
     private static String resourceOf(JsonNode request, Stack stack) {
@@ -65,7 +65,12 @@ record Grant(String function, String action, String resource, String keys) {
                     ? "Table/index/" + request.path("IndexName").asText()
                     : "Table";
         }
-        String queue = request.path("QueueUrl").asText();
-        return queue.endsWith("-dead") ? "DeadLetterQueue" : queue.endsWith("-output") ? "OutputQueue" : "Queue";
+        return switch (request.path("QueueUrl").asText().replaceFirst(".*-", "")) {
+            case "dead" -> "DeadLetterQueue";
+            case "output" -> "OutputQueue";
+            case "priority" -> "PriorityQueue";
+            case "backlog" -> "BacklogQueue";
+            default -> "Queue";
+        };
     }
 }

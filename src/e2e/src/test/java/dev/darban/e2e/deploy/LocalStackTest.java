@@ -49,7 +49,7 @@ import software.amazon.awssdk.services.sns.SnsClient;
 @Tag("localstack")
 class LocalStackTest {
     private static final List<String> RESOURCES =
-            List.of("Table", "Queue", "DeadLetterQueue", "OutputQueue", "AlarmTopic");
+            List.of("Table", "Queue", "PriorityQueue", "BacklogQueue", "DeadLetterQueue", "OutputQueue", "AlarmTopic");
     private static GenericContainer<?> container;
     private static String endpoint = System.getProperty("localstack.endpoint", "");
     private final String name = "darban" + Ids.random().substring(0, 8);
@@ -167,6 +167,7 @@ class LocalStackTest {
                                     .arn());
         }
         outputs.putObject(Deployment.API_URL).put("Value", apiUrl);
+        outputs.putObject("DestinationUrl").put("Value", "https://127.0.0.1/events");
         outputs.putObject("SubscriberArn").putObject("Value").put("GetAtt", "OutputQueue.Arn");
         String json = Json.text(template)
                 .replaceAll("\"GetAtt\":\"(\\w+)\\.(\\w+)\"", "\"Fn::GetAtt\":[\"$1\",\"$2\"]")

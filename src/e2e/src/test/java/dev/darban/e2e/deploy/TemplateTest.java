@@ -30,7 +30,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -56,9 +56,10 @@ class TemplateTest {
         });
         Callers callers = stack.callers();
         stack.world.status = event -> 500;
-        AtomicBoolean first = new AtomicBoolean(true);
-        stack.proxy.faults = call ->
-                call.kind().equals("worker GetItem dlv_") && first.getAndSet(false) ? Fault.REFUSED : Fault.NONE;
+        // A fault makes the worker hide a message: the first delivery's and the first order check's.
+        Set<String> toRefuse = ConcurrentHashMap.newKeySet();
+        toRefuse.addAll(List.of("worker GetItem dlv_", "worker GetItem chk_"));
+        stack.proxy.faults = call -> toRefuse.remove(call.kind()) ? Fault.REFUSED : Fault.NONE;
         new Blobs(stack.storage.table(), () -> Instant.EPOCH)
                 .store("dlv_without_a_head", Webhook.noise(50_000).getBytes(UTF_8));
         stack.connect(Duration.ofSeconds(1));
@@ -185,20 +186,23 @@ class TemplateTest {
 
     @Test
     void timeoutsVisibilityReceiveCountAndRetentionAgree() {
-        JsonNode queue = TEMPLATE.properties("Queue");
         Duration worker = TEMPLATE.timeout("Worker");
+
         assertThat(worker).isGreaterThan(QueueConsumer.LONGEST_RUN);
         assertThat(QueueConsumer.LONGEST_RUN).isGreaterThan(CoinlandApi.TIMEOUT.plus(SendPolicy.MAX_TIMEOUT));
-        assertThat(queue.path("VisibilityTimeout").asLong()).isGreaterThanOrEqualTo(6 * worker.toSeconds());
-        assertThat(queue.at("/RedrivePolicy/maxReceiveCount").asInt()).isGreaterThan(ReceivedMessage.MAX_RECEIVES);
-        assertThat(queue.path("MessageRetentionPeriod").asLong())
-                .isLessThan(TEMPLATE.properties("DeadLetterQueue")
-                        .path("MessageRetentionPeriod")
-                        .asLong());
-        assertThat(TEMPLATE.properties("Worker")
-                        .at("/Events/Messages/Properties/FunctionResponseTypes/0")
-                        .asText())
-                .isEqualTo("ReportBatchItemFailures");
+        assertThat(Stream.of("Queue", "PriorityQueue", "BacklogQueue").map(TEMPLATE::properties))
+                .allMatch(queue -> queue.path("VisibilityTimeout").asLong() >= 6 * worker.toSeconds());
+        assertThat(Stream.of("Queue", "PriorityQueue").map(TEMPLATE::properties))
+                .allMatch(queue -> queue.at("/RedrivePolicy/maxReceiveCount").asInt() > ReceivedMessage.MAX_RECEIVES)
+                .allMatch(queue -> queue.path("MessageRetentionPeriod").asLong()
+                        < TEMPLATE.properties("DeadLetterQueue")
+                                .path("MessageRetentionPeriod")
+                                .asLong());
+        assertThat(Stream.of("Messages", "Payments", "Backlogs")
+                        .map(event -> TEMPLATE.properties("Worker")
+                                .at("/Events/" + event + "/Properties/FunctionResponseTypes/0")
+                                .asText()))
+                .containsOnly("ReportBatchItemFailures");
         assertThat(TEMPLATE.timeout("Receiver")).isLessThan(Duration.ofSeconds(30));
         assertThat(stack.deployment
                         .settingsWith(Map.of(

@@ -66,9 +66,11 @@ final class Crank {
 
     private boolean isCurrent(Message message) {
         JsonNode body = Json.readTrusted(message.body());
+        // A request to drain comes back for a second look, at a time that depends on the machine's speed.
         return body.has("drain")
                 ? Long.parseLong(message.attributes().get(MessageSystemAttributeName.SENT_TIMESTAMP))
-                        >= caseStart.toEpochMilli()
+                                >= caseStart.toEpochMilli()
+                        && "1".equals(message.attributes().get(MessageSystemAttributeName.APPROXIMATE_RECEIVE_COUNT))
                 : stack.storage
                         .jobs()
                         .find(body.path("job").asText())

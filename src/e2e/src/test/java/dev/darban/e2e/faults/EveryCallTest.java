@@ -20,13 +20,13 @@ class EveryCallTest {
     @ParameterizedTest
     @EnumSource(names = "DEAD_LETTER", mode = EnumSource.Mode.EXCLUDE)
     void whicheverCallFailsNothingIsLost(Walk walk) {
-        try (Trial trial = new Trial(20)) {
-            int faults = trial.failEachCall(walk, walk::concerns, Trial.WAYS);
+        try (Trial trial = new Trial(walk)) {
+            Trial.Coverage coverage = trial.failEachCall(walk, walk::concerns, Trial.WAYS);
             Counts counts = trial.recover();
-            System.out.printf("faults: %s: %d faults, %d delivered again%n", walk, faults, counts.deliveredAgain());
+            System.out.printf("faults: %s: %s, %d delivered again%n", walk, coverage, counts.deliveredAgain());
             counts.assertNothingIsAmiss();
-            assertThat(faults).isGreaterThanOrEqualTo(walk.fewestFaults);
-            assertThat(counts.deliveredAgain()).as("delivered again").isLessThanOrEqualTo(faults / 3);
+            assertThat(coverage.calls()).as("calls").isGreaterThanOrEqualTo(walk.fewestCalls);
+            assertThat(counts.deliveredAgain()).as("delivered again").isLessThanOrEqualTo(walk.mostRepeats);
             assertThat(trial.acknowledgedButNotQueued).isEmpty();
             assertThat(trial.stack.jobs(JobState.DEAD)).isEmpty();
         }
@@ -34,12 +34,12 @@ class EveryCallTest {
 
     @Test
     void whicheverCallFailsWhatIsRefusedEndsDeadWithALetter() {
-        try (Trial trial = new Trial(2)) {
+        try (Trial trial = new Trial(Walk.DEAD_LETTER)) {
             trial.stack.world.status = event -> 500;
-            int faults = trial.failEachCall(Walk.DEAD_LETTER, Walk.DEAD_LETTER::concerns, Trial.WAYS);
+            Trial.Coverage coverage = trial.failEachCall(Walk.DEAD_LETTER, Walk.DEAD_LETTER::concerns, Trial.WAYS);
             trial.recover();
-            System.out.printf("faults: %s: %d faults%n", Walk.DEAD_LETTER, faults);
-            assertThat(faults).isGreaterThanOrEqualTo(Walk.DEAD_LETTER.fewestFaults);
+            System.out.printf("faults: %s: %s%n", Walk.DEAD_LETTER, coverage);
+            assertThat(coverage.calls()).as("calls").isGreaterThanOrEqualTo(Walk.DEAD_LETTER.fewestCalls);
             assertThat(trial.stack.jobs(JobState.DEAD)).hasSameSizeAs(trial.expected);
             assertThat(trial.stack.deadLetters().stream()
                             .map(letter -> Webhook.factOf(
@@ -50,7 +50,7 @@ class EveryCallTest {
 
     @Test
     void aReceiverThatAcknowledgesWithoutStoringIsCaught() {
-        try (Trial trial = new Trial(20)) {
+        try (Trial trial = new Trial(Walk.SMALL_DELIVERY)) {
             // The put stores nothing, and passes for a duplicate.
             trial.stack.proxy.mutation = call -> {
                 if (call.kind().equals("receiver PutItem dlv_ pending")) {
@@ -64,7 +64,7 @@ class EveryCallTest {
 
     @Test
     void aWorkerThatMarksAnEventBeforeActingIsCaught() {
-        try (Trial trial = new Trial(20)) {
+        try (Trial trial = new Trial(Walk.SMALL_DELIVERY)) {
             trial.stack.proxy.mutation = call -> {
                 if (call.kind().equals("worker PutItem evt_ pending")) {
                     ObjectNode item = call.body().withObjectProperty("Item");

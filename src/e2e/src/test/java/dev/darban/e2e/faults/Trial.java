@@ -2,7 +2,7 @@ package dev.darban.e2e.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.darban.e2e.harness.Built;
+import dev.darban.core.destination.DestinationStates;
 import dev.darban.e2e.harness.Call;
 import dev.darban.e2e.harness.Callers;
 import dev.darban.e2e.harness.Counts;
@@ -10,6 +10,8 @@ import dev.darban.e2e.harness.Fault;
 import dev.darban.e2e.harness.Stack;
 import dev.darban.e2e.harness.Webhook;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -31,14 +33,24 @@ final class Trial implements AutoCloseable {
     final Crank crank;
     final Set<String> expected = new HashSet<>();
     final Set<String> acknowledgedButNotQueued = new TreeSet<>();
+    private final DestinationStates states;
+
+    /** The jobs and orders of earlier cases, whose leftovers are no part of the path. */
+    private final Set<String> earlier = ConcurrentHashMap.newKeySet();
+
     private int cases;
 
     /** A call's kind, and which call of that kind it is. */
     record Spot(String kind, int turn) {}
 
-    Trial(int attempts) {
-        stack = Stack.local(plan -> plan.settings.putAll(
-                Map.of("DARBAN_SWEEP_AFTER", "1ms", "DARBAN_RETRY_MAX_ATTEMPTS", Integer.toString(attempts))));
+    record Coverage(int calls, int faults) {}
+
+    Trial(Walk walk) {
+        stack = Stack.local(plan -> {
+            plan.settings.putAll(Map.of("DARBAN_SWEEP_AFTER", "1ms", "DARBAN_RETRY_MAX_ATTEMPTS", "20"));
+            plan.settings.putAll(walk.settings());
+        });
+        states = new DestinationStates(stack.storage.table(), InstantSource.system());
         callers = stack.callers();
         crank = new Crank(stack);
     }
@@ -52,19 +64,34 @@ final class Trial implements AutoCloseable {
         }
     }
 
-    /** Returns the number of faults. Of the queries that read a lane's shards side by side, one stands for all. */
-    int failEachCall(Walk walk, Predicate<Call> concerned, List<Fault> ways) {
+    /** Instead of waiting for the worker's copy of the state to grow old, a message makes it read the state again. */
+    void pause() {
+        Function<Call, Fault> faults = stack.proxy.faults;
+        stack.proxy.faults = call -> Fault.NONE;
+        states.update("app", state -> state.paused(Instant.now()));
+        stack.storage.queue().sendDrain("app");
+        crank.drain();
+        stack.proxy.faults = faults;
+    }
+
+    void resume() {
+        stack.deployment.operator().destinations().resume("app");
+    }
+
+    Coverage failEachCall(Walk walk, Predicate<Call> concerned, List<Fault> ways) {
+        // A cold first call can be slow enough to send the second case through the waiting list.
+        walk(walk, call -> Fault.NONE);
         walk(walk, call -> Fault.NONE);
         Set<Spot> spots = Collections.synchronizedSet(new LinkedHashSet<>());
         walk(walk, spotting(concerned, spot -> {
             spots.add(spot);
             return Fault.NONE;
         }));
-        spots.removeIf(spot -> spot.kind().contains("Query") && spot.turn() > 1);
+        spots.removeIf(spot -> !walk.isAlwaysMet(spot));
         int faults = 0;
         for (Spot spot : spots) {
             for (Fault way :
-                    ways.stream().filter(way -> isWorthTrying(spot, way)).toList()) {
+                    ways.stream().filter(way -> walk.isWorthTrying(way, spot)).toList()) {
                 faults++;
                 AtomicBoolean struck = new AtomicBoolean();
                 for (int tries = 0; tries < 3 && !struck.get(); tries++) {
@@ -75,7 +102,7 @@ final class Trial implements AutoCloseable {
                 assertThat(struck).as("%s at %s", way, spot).isTrue();
             }
         }
-        return faults;
+        return new Coverage(spots.size(), faults);
     }
 
     /** Lets the queue and the schedule finish what the faults have left. */
@@ -87,23 +114,31 @@ final class Trial implements AutoCloseable {
         return Counts.of(expected, stack.world);
     }
 
-    /** A kill at a read of the table leaves what a kill at the call before it does, and a JVM is slow to restart. */
-    private static boolean isWorthTrying(Spot spot, Fault way) {
-        return Built.IS_NATIVE || way != Fault.KILLED || !spot.kind().matches("\\w+ (GetItem|Query) .*");
-    }
-
     private void walk(Walk walk, Function<Call, Fault> faults) {
+        crank.startCase();
+        if (walk.waits()) {
+            clearTheWaitingList();
+        }
+        stack.proxy.calls.forEach(call -> call.subject().ifPresent(earlier::add));
         stack.proxy.calls.clear();
         stack.proxy.faults = faults;
-        crank.startCase();
         walk.once(this, "case" + ++cases);
     }
 
-    private static Function<Call, Fault> spotting(Predicate<Call> concerned, Function<Spot, Fault> decide) {
+    /** Does at once what time would: ends a lease that the last case left, and sends what that case left waiting. */
+    private void clearTheWaitingList() {
+        stack.proxy.faults = call -> Fault.NONE;
+        stack.storage.table().delete("drn_app");
+        resume();
+        crank.drain();
+    }
+
+    private Function<Call, Fault> spotting(Predicate<Call> concerned, Function<Spot, Fault> decide) {
         Map<String, Integer> turns = new ConcurrentHashMap<>();
-        return call -> concerned.test(call)
-                ? decide.apply(new Spot(call.kind(), turns.merge(call.kind(), 1, Integer::sum)))
-                : Fault.NONE;
+        return call ->
+                concerned.test(call) && call.subject().filter(earlier::contains).isEmpty()
+                        ? decide.apply(new Spot(call.kind(), turns.merge(call.kind(), 1, Integer::sum)))
+                        : Fault.NONE;
     }
 
     @Override

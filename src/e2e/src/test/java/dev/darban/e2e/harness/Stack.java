@@ -192,6 +192,9 @@ public final class Stack implements AutoCloseable {
                             .queueUrl());
         }
         if (name.equals("worker")) {
+            // As in the template, the command learns of this destination from an output. It never calls the URL, and
+            // accepts only https from a stack.
+            outputs.put("DestinationUrl", outside.replace("http:", "https:") + "/events");
             environment.putAll(Map.of(
                     "DARBAN_DESTINATIONS_APP_URL", outside + "/events", "DARBAN_SOURCES_COINLAND_API_URL", outside));
         }

@@ -5,21 +5,27 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.darban.core.settings.Secret;
+import dev.darban.core.text.Ids;
 import dev.darban.core.text.Json;
 import dev.darban.e2e.harness.Dev;
 import dev.darban.e2e.harness.Shell;
 import dev.darban.e2e.harness.Stack;
 import dev.darban.e2e.harness.Waits;
+import dev.darban.e2e.harness.Webhook;
 import dev.darban.e2e.harness.World;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,19 +34,27 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The operator's commands, against one {@code darban dev}. Each test has sources or references of its own. */
 class CommandsTest {
     private static final World WORLD = new World();
+
+    /** Every destination but {@code app}. */
+    private static final World OTHER = new World();
+
     private static Dev dev;
 
     @BeforeAll
     static void start(@TempDir Path data) {
-        dev = new Dev(
-                data,
-                Map.of(
-                        "DARBAN_DESTINATIONS_APP_URL",
-                        WORLD.url() + "/events",
-                        "DARBAN_RETRY_BASE",
-                        "100ms",
-                        "DARBAN_RETRY_MAX_ATTEMPTS",
-                        "2"));
+        Map<String, String> settings = new HashMap<>(Map.of(
+                "DARBAN_DESTINATIONS_APP_URL", WORLD.url() + "/events",
+                "DARBAN_RETRY_BASE", "100ms",
+                "DARBAN_RETRY_MAX_ATTEMPTS", "2",
+                "DARBAN_DESTINATIONS_SHIP_RETRY_BASE", "1h",
+                "DARBAN_DESTINATIONS_CRM_RETRY_MAX_ATTEMPTS", "20"));
+        // Each of these destinations takes only the type of its own name, from a source of that name.
+        for (String name : List.of("SHIP", "CRM", "BOOKS")) {
+            settings.put("DARBAN_SOURCES_" + name + "_PROVIDER", "standard");
+            settings.put("DARBAN_DESTINATIONS_" + name + "_URL", OTHER.url() + "/events");
+            settings.put("DARBAN_DESTINATIONS_" + name + "_TYPES", "standard." + name.toLowerCase(Locale.ROOT));
+        }
+        dev = new Dev(data, settings);
         Waits.awaitFirstReconciliation(Stack.storageOf(dev.deployment));
     }
 
@@ -48,6 +62,45 @@ class CommandsTest {
     static void stop() {
         dev.close();
         WORLD.close();
+        OTHER.close();
+    }
+
+    @BeforeEach
+    void answerAgain() {
+        WORLD.status = event -> 204;
+        OTHER.status = event -> 204;
+        OTHER.arrivals.clear();
+    }
+
+    private static void send(String source, String body) {
+        dev.callers.send(new Webhook(source, Ids.random(), body, List.of()));
+    }
+
+    private static void sendFor(String destination) {
+        send(destination, Json.text(Json.object().put("type", destination)));
+    }
+
+    /** Such as {@code paused 2}: the destination's state, and how many sends wait for it. */
+    private static String destination(String name) {
+        return dev.run("destinations", "--json")
+                .succeeded()
+                .lines()
+                .map(Json::readTrusted)
+                .filter(row -> row.path("name").asText().equals(name))
+                .map(row -> row.path("state").asText() + " " + row.path("waiting"))
+                .findFirst()
+                .orElse("unlisted");
+    }
+
+    private static String onlyEvent(String... filters) {
+        eventually(() -> assertThat(dev.events(filters)).hasSize(1));
+        return dev.events(filters).get(0).path("id").asText();
+    }
+
+    private static void assertCheckFails(String problem) {
+        Shell check = dev.run("check");
+        assertThat(check.out()).contains(problem);
+        assertThat(check.exitCode()).isEqualTo(1);
     }
 
     private static String openOrder(String reference) {
@@ -100,6 +153,104 @@ class CommandsTest {
         dev.run("replay", id, "--all-destinations").succeeded();
         eventually(
                 () -> assertThat(Collections.frequency(arrived(reference), id)).isEqualTo(2));
+    }
+
+    @Test
+    void whatIsOwedToAVanishedDestinationFailsTheCheckUntilItIsDiscarded() {
+        OTHER.status = event -> 500;
+        sendFor("ship");
+        String id = onlyEvent("--destination", "ship", "--state", "pending");
+        onlyEvent("--source", "ship", "--destination", "app", "--state", "done");
+
+        dev.run("secrets", "unset", "DESTINATIONS_SHIP_URL").succeeded();
+        assertCheckFails("destination ship is not in the settings, and has 1 waiting");
+        dev.run("secrets", "unset", "DESTINATIONS_SHIP_TYPES").succeeded();
+        assertCheckFails("destination ship is not in the settings, and has 1 waiting");
+        assertThat(dev.run("destinations").succeeded()).containsPattern("ship +failing +1 .*not in the settings");
+
+        assertThat(dev.run("discard", "--to", "ship", "--dry-run").succeeded()).contains(id, "-> ship");
+        Shell declined = dev.runWithInput("n\n", "discard", "--to", "ship");
+        assertThat(declined.err()).contains("Discard 1 (ship: 1)?", "nothing was changed");
+        assertThat(declined.exitCode()).isEqualTo(1);
+        assertThat(dev.runWithInput("", "discard", "--to", "ship").err()).contains("--yes");
+        assertThat(destination("ship")).isEqualTo("failing 1");
+
+        assertThat(dev.runWithInput("y\n", "discard", "--to", "ship").succeeded())
+                .contains("Discarded 1 (ship: 1)");
+        assertThat(onlyEvent("--source", "ship", "--state", "done")).isEqualTo(id);
+        assertThat(dev.run("show", id).succeeded()).contains("discarded by an operator");
+        assertThat(destination("ship")).isEqualTo("unlisted");
+        dev.run("check").succeeded();
+    }
+
+    @Test
+    void aFailingDestinationFailsTheCheckUntilItAnswers() {
+        OTHER.status = event -> 500;
+        IntStream.range(0, 3).forEach(n -> sendFor("crm"));
+        eventually(() -> assertThat(destination("crm")).isEqualTo("failing 3"));
+        assertCheckFails("destination crm is failing (HTTP 500)");
+
+        OTHER.status = event -> 204;
+        dev.run("resume", "crm").succeeded();
+
+        eventually(() -> assertThat(destination("crm")).isEqualTo("healthy 0"));
+        assertThat(OTHER.arrivals).hasSize(3);
+        dev.run("check").succeeded();
+    }
+
+    @Test
+    void aPausedDestinationGetsNothingUntilItIsResumed() {
+        sendFor("books");
+        onlyEvent("--destination", "books", "--state", "done");
+
+        dev.run("pause", "Books").succeeded();
+        sendFor("books");
+        eventually(() -> assertThat(destination("books")).isEqualTo("paused 1"));
+        assertThat(OTHER.arrivals).hasSize(1);
+        assertThat(dev.run("check").succeeded()).contains("destination books is paused, with 1 waiting");
+
+        dev.run("resume", "books").succeeded();
+        eventually(() -> assertThat(destination("books")).isEqualTo("healthy 0"));
+        assertThat(OTHER.arrivals).hasSize(2);
+    }
+
+    @Test
+    void aNewDestinationGetsAnOldEventAtOnceButOnlyWhenNamed() {
+        send("flux", "{}");
+        String id = onlyEvent("--source", "flux", "--state", "done");
+        dev.runWithInput(Stack.SECRET, "secrets", "set", "DESTINATIONS_WAREHOUSE_SECRET")
+                .succeeded();
+        dev.run(
+                        "secrets",
+                        "set",
+                        "DESTINATIONS_WAREHOUSE_URL=" + OTHER.url() + "/events",
+                        "DESTINATIONS_WAREHOUSE_TYPES=flux.*")
+                .succeeded();
+
+        assertThat(dev.run("replay", id).succeeded()).contains("Replayed 0", "--to NAME");
+        assertThat(dev.run("replay", id, "--to", "warehouse", "--dry-run").succeeded())
+                .contains("-> warehouse");
+        assertThat(dev.events("--destination", "warehouse")).isEmpty();
+        assertThat(dev.run("replay", id, "--to", "warehouse").succeeded()).contains("Replayed 1 (warehouse: 1)");
+
+        assertThat(onlyEvent("--destination", "warehouse", "--state", "done")).isEqualTo(id);
+        assertThat(OTHER.arrivals).hasSize(1);
+        assertThat(WORLD.events())
+                .filteredOn(event -> event.path("id").asText().equals(id))
+                .hasSize(1);
+    }
+
+    @Test
+    void aBodyThatIsNotJsonIsDiscardedWithItsLetter() {
+        send("flux", "not JSON");
+        String id = onlyEvent("--source", "flux", "--state", "dead");
+
+        assertThat(dev.run("discard", id, "--yes").succeeded()).contains("Discarded 1.", "dead-letter queue: 0");
+
+        assertThat(dev.run("show", id).succeeded()).contains("discarded by an operator", "not JSON");
+        assertThat(dev.run("replay", "--state", "dead").succeeded()).contains("Replayed 0");
+        assertThat(dev.run("discard", id).succeeded()).contains("Nothing to discard");
+        dev.run("check").succeeded();
     }
 
     @Test
@@ -156,7 +307,13 @@ class CommandsTest {
         events nothing                         | 1 | Nothing matches
         show evt_0                             | 1 | nothing is stored under evt_0
         replay                                 | 2 | say what to replay
-        send nobody                            | 2 | DARBAN_SOURCES_NOBODY_PROVIDER
+        replay --state dead --to nobody        | 2 | no destination nobody; there are app, books, crm
+            discard --to nobody                    | 2 | no destination nobody; there are app, books, crm
+            events --destination nobody            | 2 | no destination nobody; there are app, books, crm
+            pause nobody                           | 2 | no destination nobody; there are app, books, crm
+            resume nobody                          | 2 | no destination nobody; there are app, books, crm
+            discard                                | 2 | say what to discard
+            send nobody                            | 2 | DARBAN_SOURCES_NOBODY_PROVIDER
         send flux absent.json                  | 2 | no file absent.json
         secrets set RETENTION=1d               | 2 | at least 8d
         secrets set RETRY_BSAE=9s              | 2 | no setting DARBAN_RETRY_BSAE
