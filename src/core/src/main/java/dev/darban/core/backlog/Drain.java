@@ -24,6 +24,9 @@ final class Drain {
     /** For a longer wait the drain ends, and its message comes back. */
     static final Duration MAX_SLEEP = Duration.ofSeconds(2);
 
+    /** Sends are read this long before their turn, so that the reading does not slow a limited destination further. */
+    private static final Duration READ_AHEAD = Duration.ofMillis(100);
+
     private static final Duration LONGEST_TURN = Duration.ofSeconds(10);
 
     private final Recipient recipient;
@@ -91,7 +94,7 @@ final class Drain {
 
     private void sendWhatIsDue() {
         DueEntries entries = new DueEntries(list, throttle::isUnderWay, timer);
-        while (awaitTurn()) {
+        while (awaitTurn(READ_AHEAD)) {
             Health health = states.recent(recipient.name()).health();
             boolean wasIdle = throttle.isIdle();
             List<WaitingList.Entry> page =
@@ -117,7 +120,7 @@ final class Drain {
             throttle.awaitIdle();
         }
         Blob payload = send.event().payload();
-        if (!awaitTurn() || !memory.tryAcquire(payload, Duration.between(timer.instant(), lastStart))) {
+        if (!awaitTurn(Duration.ZERO) || !memory.tryAcquire(payload, Duration.between(timer.instant(), lastStart))) {
             return false;
         }
         throttle.begin(send.entry().key());
@@ -156,15 +159,16 @@ final class Drain {
         return outcome;
     }
 
-    /** Waits until a call may start. False if that is too far off for this turn. */
-    private boolean awaitTurn() {
+    /** Waits until the pace allows a call within {@code ahead}. False if that is too far off for this turn. */
+    private boolean awaitTurn(Duration ahead) {
         if (states.recent(recipient.name()).health().failedProbes() > 0) {
             throttle.change(Pace::failing);
         }
         throttle.awaitRoom();
         DestinationState state = states.recent(recipient.name());
         Instant now = timer.instant();
-        Instant turn = Instants.latest(throttle.nextTurn(), state.health().notBefore());
+        Instant turn =
+                Instants.latest(throttle.nextTurn().minus(ahead), state.health().notBefore());
         if (state.isPaused() || !now.isBefore(lastStart) || turn.isAfter(now.plus(MAX_SLEEP))) {
             return false;
         }

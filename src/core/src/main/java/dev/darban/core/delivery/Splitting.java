@@ -21,6 +21,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 
 /**
  * A delivery's work: create an event for each of its facts. Events are run as they are created while there is time,
@@ -30,6 +31,9 @@ public final class Splitting implements Planner {
     private static final int THREADS = 2 * Bulkhead.WIDTH;
     private static final Duration RUN_EVENTS_FOR = Duration.ofSeconds(15);
     private static final Duration TIME_TO_RECORD = Duration.ofSeconds(10);
+
+    /** Each item repeats its context and may be parsed again, so a small delivery can make many times its size in events. */
+    private final Semaphore roomInBytes = new Semaphore(1024 * 1024);
 
     private final Events events;
     private final Runner runner;
@@ -79,15 +83,20 @@ public final class Splitting implements Planner {
                 : new Outcome.Done(facts.size() == 1 ? "1 item" : facts.size() + " items");
     }
 
-    /** A large event runs apart, under a share of memory of its own. */
+    /** An event that is large, or that finds no room beside those under way, runs apart. */
     private boolean run(Job draft, Instant deadline) {
-        if (draft.payload().size() > MemoryBudget.SMALL) {
+        int size = draft.payload().size();
+        if (size > MemoryBudget.SMALL || !roomInBytes.tryAcquire(size)) {
             return events.enqueue(draft);
         }
-        boolean isNew = runner.start(draft, dispatch, deadline);
-        if (!isNew) {
-            draft.header().describe(Log.step("event.duplicate")).write();
+        try {
+            boolean isNew = runner.start(draft, dispatch, deadline);
+            if (!isNew) {
+                draft.header().describe(Log.step("event.duplicate")).write();
+            }
+            return isNew;
+        } finally {
+            roomInBytes.release(size);
         }
-        return isNew;
     }
 }

@@ -5,10 +5,10 @@ import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
-/** Bounds the large payloads that a worker holds at once, since parsed JSON takes up to 30 times its size. */
+/** Bounds the large payloads that a worker holds at once, since parsed JSON takes up to 60 times its size. */
 public final class MemoryBudget {
     /** A payload up to this size needs no share, so small work never waits for large. */
-    public static final int SMALL = 128 * 1024;
+    public static final int SMALL = 64 * 1024;
 
     private static final int TOTAL = 4 * 1024 * 1024;
 

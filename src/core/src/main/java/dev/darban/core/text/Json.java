@@ -11,6 +11,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -25,9 +26,7 @@ import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes JSON trees whose numbers keep the spelling that they came with. */
@@ -43,6 +42,8 @@ public final class Json {
             .streamReadConstraints(
                     StreamReadConstraints.builder().maxTokenCount(MAX_TOKENS).build())
             .build());
+
+    private static final ObjectWriter SORTED = MAPPER.writer().with(JsonNodeFeature.WRITE_PROPERTIES_SORTED);
 
     private Json() {}
 
@@ -84,30 +85,24 @@ public final class Json {
     }
 
     public static byte[] bytes(JsonNode node) {
-        try {
-            return MAPPER.writeValueAsBytes(node);
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
+        return bytes(MAPPER.writer(), node);
     }
 
     /** Compact JSON that SQS accepts: it refuses U+FFFE, U+FFFF and lone surrogates unless they are escaped. */
     public static String text(JsonNode node) {
-        return new String(bytes(node), UTF_8).replace("\uFFFE", "\\uFFFE").replace("\uFFFF", "\\uFFFF");
+        return text(bytes(node));
     }
 
     /** The same text for equal values, whatever their key order, escapes or whitespace. */
     public static String canonical(JsonNode node) {
-        return text(sorted(node));
+        return text(bytes(SORTED, node));
     }
 
-    /** 64 bits that are the same for equal values, as {@link #canonical} is, without a copy of the value in memory. */
+    /** 64 bits that are the same for equal values, as {@link #canonical} is. */
     public static String digest(JsonNode node) {
         MessageDigest digest = Ids.sha256();
         try {
-            MAPPER.writer()
-                    .with(JsonNodeFeature.WRITE_PROPERTIES_SORTED)
-                    .writeValue(new DigestOutputStream(OutputStream.nullOutputStream(), digest), node);
+            SORTED.writeValue(new DigestOutputStream(OutputStream.nullOutputStream(), digest), node);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -121,16 +116,16 @@ public final class Json {
                 : Optional.empty();
     }
 
-    private static JsonNode sorted(JsonNode node) {
-        if (node.isArray()) {
-            return array().addAll(node.valueStream().map(Json::sorted).toList());
+    private static byte[] bytes(ObjectWriter writer, JsonNode node) {
+        try {
+            return writer.writeValueAsBytes(node);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
         }
-        if (!node.isObject()) {
-            return node;
-        }
-        Map<String, JsonNode> fields = new TreeMap<>();
-        node.forEachEntry((name, value) -> fields.put(name, sorted(value)));
-        return object().setAll(fields);
+    }
+
+    private static String text(byte[] json) {
+        return new String(json, UTF_8).replace("\uFFFE", "\\uFFFE").replace("\uFFFF", "\\uFFFF");
     }
 
     private static JsonNode read(byte[] json, int maxDepth) throws UnreadableException {

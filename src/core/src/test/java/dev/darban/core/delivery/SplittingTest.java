@@ -3,11 +3,14 @@ package dev.darban.core.delivery;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.darban.core.Rig;
+import dev.darban.core.concurrent.Timer;
 import dev.darban.core.job.JobState;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -16,6 +19,27 @@ class SplittingTest {
     private static final int ITEMS = 400;
 
     private final Rig rig = new Rig();
+
+    @Test
+    void eventsThatRepeatALargeContextDoNotAllRunAtOnce() {
+        String messages =
+                IntStream.range(0, 40).mapToObj(n -> "{'id':'m" + n + "'}").collect(Collectors.joining(","));
+        rig.post(
+                "meta",
+                "{'object':'whatsapp_business_account','entry':[{'id':'1','changes':[{'field':'messages','value':{"
+                        + "'metadata':'" + "x".repeat(60_000) + "','messages':[" + messages + "]}}]}]}");
+        AtomicInteger underWay = new AtomicInteger();
+        AtomicInteger most = new AtomicInteger();
+        rig.inbox.refuses = event -> {
+            most.accumulateAndGet(underWay.incrementAndGet(), Math::max);
+            Timer.SYSTEM.sleepUntil(Instant.now().plusMillis(200));
+            underWay.decrementAndGet();
+            return false;
+        };
+
+        assertThat(rig.settle()).hasSize(40);
+        assertThat(most).hasValueBetween(2, 17);
+    }
 
     /** Time passes with each event that is queued, so every invocation stops somewhere in the middle. */
     @Test
