@@ -31,6 +31,9 @@ public final class Deliveries {
         Map<String, String> notes = new TreeMap<>(source.provider().notes(request.headers()));
         List<String> parts = new ArrayList<>(List.of(source.name()));
         notes.forEach((name, value) -> Collections.addAll(parts, name, value));
+        if (source.provider().mayRecur(request.body())) {
+            parts.add(Ids.random());
+        }
         String id = JobKind.DELIVERY.id(Ids.hash(parts, request.body()));
         return new JobHeader(id, source.name(), source.provider().name() + TYPE_SUFFIX, id, now, Aliases.NONE, notes);
     }
@@ -45,6 +48,7 @@ public final class Deliveries {
                 .filter(fact -> {
                     Fact first = firsts.putIfAbsent(fact.identity(), fact);
                     return first == null
+                            || !first.former().equals(fact.former())
                             || (!first.data().equals(fact.data())
                                     && variants.add(fact.variant().identity()));
                 })

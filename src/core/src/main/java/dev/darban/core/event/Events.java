@@ -5,6 +5,7 @@ import dev.darban.core.destination.Event;
 import dev.darban.core.job.Attempt;
 import dev.darban.core.job.Job;
 import dev.darban.core.job.JobHeader;
+import dev.darban.core.job.JobState;
 import dev.darban.core.job.Jobs;
 import dev.darban.core.provider.Fact;
 import dev.darban.core.queue.WorkQueue;
@@ -41,15 +42,21 @@ public record Events(Jobs jobs, WorkQueue queue, InstantSource clock) {
      * @param store returns false if an event with the draft's id exists
      */
     public void create(Fact fact, Origin origin, Predicate<Job> store) {
+        Optional<Job> former = former(fact, origin.source(), jobs);
+        if (former.isPresent()) {
+            // The release that stored it may not have lived to queue it.
+            former.filter(event -> event.state() == JobState.PENDING).ifPresent(event -> queue.send(event.header()));
+            return;
+        }
         Job draft = draft(fact, origin);
         if (store.test(draft)) {
             return;
         }
         Job first = jobs.find(draft.id()).orElse(null);
-        if (first == null || fact.digest().equals(digest(first, fact))) {
+        if (first == null || isSame(fact, first)) {
             return;
         }
-        if (fact.essence().isPresent()) {
+        if (fact.hasVariants()) {
             var unused = store.test(draft(fact.variant(), origin));
         } else {
             noteDroppedCopy(first, origin);
@@ -58,10 +65,20 @@ public record Events(Jobs jobs, WorkQueue queue, InstantSource clock) {
 
     /** The id of the event that this fact became. */
     public static String idOf(Fact fact, String source, Jobs jobs) {
-        return fact.essence()
-                .map(unused -> fact.variant().eventId(source))
-                .filter(id -> jobs.find(id).isPresent())
+        return former(fact, source, jobs)
+                .or(() -> fact.hasVariants() ? jobs.find(fact.variant().eventId(source)) : Optional.empty())
+                .map(Job::id)
                 .orElse(fact.eventId(source));
+    }
+
+    private static Optional<Job> former(Fact fact, String source, Jobs jobs) {
+        return fact.former().flatMap(whole -> jobs.find(whole.eventId(source)));
+    }
+
+    private boolean isSame(Fact fact, Job event) {
+        return fact.delivery()
+                .map(event.header().correlationId()::equals)
+                .orElseGet(() -> fact.digest().equals(digest(event, fact)));
     }
 
     /** Format 1 kept no digest. */

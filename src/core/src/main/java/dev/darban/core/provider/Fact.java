@@ -18,6 +18,8 @@ import java.util.stream.Stream;
  * @param identity equal for every copy of the fact within a source, and for nothing else
  * @param aliases up to three ids that an operator may search for
  * @param essence see {@link #distinctBy}
+ * @param delivery see {@link #distinctPerDelivery}
+ * @param former see {@link #formerly}
  */
 public record Fact(
         List<String> identity,
@@ -26,7 +28,9 @@ public record Fact(
         ObjectNode context,
         List<String> aliases,
         Handling handling,
-        Optional<UnaryOperator<JsonNode>> essence) {
+        Optional<UnaryOperator<JsonNode>> essence,
+        Optional<String> delivery,
+        Optional<FormerIdentity> former) {
 
     private static final int MAX_TYPE_PART = 100;
     private static final Pattern NOT_IN_A_TYPE = Pattern.compile("[^\\w./:-]");
@@ -38,7 +42,7 @@ public record Fact(
             ObjectNode context,
             List<String> aliases,
             Handling handling) {
-        this(identity, type, data, context, aliases, handling, Optional.empty());
+        this(identity, type, data, context, aliases, handling, Optional.empty(), Optional.empty(), Optional.empty());
     }
 
     /**
@@ -48,7 +52,29 @@ public record Fact(
      * @param essence the data without what a retry changes; it must leave its argument as it is
      */
     public Fact distinctBy(UnaryOperator<JsonNode> essence) {
-        return new Fact(identity, type, data, context, aliases, handling, Optional.of(essence));
+        return new Fact(identity, type, data, context, aliases, handling, Optional.of(essence), delivery, former);
+    }
+
+    /**
+     * For a fact that has neither an id nor a time, and so is new in each delivery. The first to come keeps the
+     * identity's id.
+     */
+    public Fact distinctPerDelivery(String deliveryId) {
+        return new Fact(identity, type, data, context, aliases, handling, essence, Optional.of(deliveryId), former);
+    }
+
+    /** For a fact that an earlier release reported within another event. It gives no event while that one is stored. */
+    public Fact formerly(FormerIdentity whole) {
+        return new Fact(identity, type, data, context, aliases, handling, essence, delivery, Optional.of(whole));
+    }
+
+    public Fact withContext(ObjectNode other) {
+        return new Fact(identity, type, data, other, aliases, handling, essence, delivery, former);
+    }
+
+    /** Whether another fact with this identity becomes an event too. */
+    public boolean hasVariants() {
+        return essence.isPresent() || delivery.isPresent();
     }
 
     /** Tells this fact's content from that of others with its identity. */
@@ -63,13 +89,16 @@ public record Fact(
     /** This fact, for when other content has taken its identity. */
     public Fact variant() {
         return new Fact(
-                Stream.concat(identity.stream(), Stream.of("content", digest())).toList(),
+                Stream.concat(identity.stream(), Stream.of("content", delivery.orElseGet(this::digest)))
+                        .toList(),
                 type,
                 data,
                 context,
                 aliases,
                 handling,
-                essence);
+                essence,
+                delivery,
+                former);
     }
 
     /** A fact that the provider has an id for, and that needs nothing before it is delivered. */
@@ -85,6 +114,10 @@ public record Fact(
     }
 
     public String eventId(String source) {
+        return eventId(source, identity);
+    }
+
+    static String eventId(String source, List<String> identity) {
         return JobKind.EVENT.id(
                 Ids.hash(Stream.concat(Stream.of(source), identity.stream()).toList(), new byte[0]));
     }

@@ -36,6 +36,11 @@ public interface Provider {
         return Map.of();
     }
 
+    /** Whether two requests with this very body may be two facts. Each is then a delivery of its own. */
+    default boolean mayRecur(byte[] body) {
+        return false;
+    }
+
     /** Answers a GET, for a provider that checks its endpoint that way. */
     default Optional<Handshake> handshake() {
         return Optional.empty();
