@@ -1,5 +1,6 @@
 package dev.darban.e2e.benchmark;
 
+import dev.darban.e2e.harness.Stack;
 import dev.darban.e2e.harness.Webhook;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -27,6 +28,18 @@ public final class Benchmark {
                 case "receiver" -> new ReceiverRace(Duration.ofMillis(5)).run();
                 case "no-delay" -> new ReceiverRace(Duration.ZERO).run();
                 case "pipeline" -> Pipeline.run();
+                case "destinations" -> {
+                    Isolation.hang();
+                    Isolation.flood();
+                    RateLimits.run();
+                    Memory.run();
+                    Backlog.run();
+                }
+                case "hang" -> Isolation.hang();
+                case "flood" -> Isolation.flood();
+                case "limits" -> RateLimits.run();
+                case "memory" -> Memory.run();
+                case "backlog" -> Backlog.run();
                 case "orders" -> Pipeline.reconcile(Integer.getInteger("orders", 100_000));
                 case "cost" -> Usage.run();
                 case "commands" -> Commands.run();
@@ -58,6 +71,22 @@ public final class Benchmark {
 
     static double medianMillis(int times, IntConsumer action) {
         return median(IntStream.range(0, times).mapToDouble(turn -> millis(() -> action.accept(turn))));
+    }
+
+    /** Of all workers together. */
+    static double cpuMillis(Stack stack) {
+        return stack.functions.worker().processes().stream()
+                .mapToDouble(
+                        worker -> worker.info().totalCpuDuration().orElseThrow().toMillis())
+                .sum();
+    }
+
+    /** Of the worker that has used the most. */
+    static double peakMegabytes(Stack stack) {
+        return stack.functions.worker().processes().stream()
+                .mapToDouble(Benchmark::peakMegabytes)
+                .max()
+                .orElseThrow();
     }
 
     static double peakMegabytes(ProcessHandle process) {

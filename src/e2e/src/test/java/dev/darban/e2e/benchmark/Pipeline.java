@@ -31,35 +31,60 @@ import java.util.stream.IntStream;
 
 /** From the gateway to a destination, on dynalite and ElasticMQ, which share the machine with the functions. */
 final class Pipeline {
-    private static final Duration NO_MORE_TICKS = Duration.ofDays(1);
+    static final Duration NO_MORE_TICKS = Duration.ofDays(1);
+
+    static final int SINGLES = 300;
 
     private Pipeline() {}
 
     static Stack stack() {
+        return stack(1, Map.of());
+    }
+
+    /** @param workers how many serve the work queue */
+    static Stack stack(int workers, Map<String, String> settings) {
         return Stack.local(plan -> {
             plan.proxied = false;
-            plan.instances = 1;
+            plan.instances = workers;
             plan.workerTimeout = Built.TEMPLATE.timeout("Worker");
+            plan.settings.keySet().removeIf(name -> name.startsWith("DARBAN_RETRY") || name.startsWith("DARBAN_SWEEP"));
+            plan.settings.putAll(settings);
         });
+    }
+
+    /** With the template's number of workers. */
+    static Stack deployed(Map<String, String> settings) {
+        return stack(3, settings);
+    }
+
+    /** A second destination, beside {@code app}. */
+    static Map<String, String> crm(World crm) {
+        return Map.of(
+                "DARBAN_DESTINATIONS_CRM_URL", crm.url() + "/events", "DARBAN_DESTINATIONS_CRM_SECRET", Stack.SECRET);
+    }
+
+    static void sendAlerts(Stack stack, String prefix, int count) {
+        Callers callers = stack.callers();
+        Parallel.each(
+                IntStream.range(0, count).boxed().toList(), 4, n -> callers.send(Webhook.flux(prefix + n, "سلام")));
+    }
+
+    /** Sends small deliveries one after the other. */
+    static double medianLatency(Stack stack, String prefix) {
+        Callers callers = stack.callers();
+        return median(IntStream.range(0, SINGLES)
+                .mapToDouble(n -> until(stack, 1, () -> callers.send(Webhook.flux(prefix + n, "سلام")))));
     }
 
     static void run() {
         try (Stack stack = stack()) {
             Callers callers = stack.callers();
-            Parallel.each(
-                    IntStream.range(0, 3000).boxed().toList(),
-                    4,
-                    n -> callers.send(Webhook.flux("backlog" + n, "سلام")));
+            sendAlerts(stack, "backlog", 3000);
             row(
                     "A backlog of 3,000 small deliveries through one worker, events a second",
                     3_000_000 / until(stack, 3000, () -> stack.connect(NO_MORE_TICKS)));
-            row(
-                    "Worker's CPU for each of those, ms",
-                    worker().info().totalCpuDuration().orElseThrow().toMillis() / 3000.0);
-            row(
-                    "Request to destination, median, ms",
-                    median(IntStream.range(0, 300)
-                            .mapToDouble(n -> until(stack, 1, () -> callers.send(Webhook.flux("one" + n, "سلام"))))));
+            row("Worker's CPU for each of those, ms", Benchmark.cpuMillis(stack) / 3000);
+            row("Request to destination, median, ms", medianLatency(stack, "one"));
 
             List<String> statusUrls = new ArrayList<>();
             row("PUT /orders, median, ms", medianMillis(200, n -> statusUrls.add(callers.register("order" + n))));
@@ -69,13 +94,13 @@ final class Pipeline {
                     "First poll of status_url to coinland.order.paid, median, ms",
                     median(statusUrls.stream().mapToDouble(url -> until(stack, 1, () -> callers.poll(url)))));
             row("GET status_url, median, ms", medianMillis(200, n -> callers.poll(statusUrls.get(n))));
-            row("Worker's peak memory so far, MB", Benchmark.peakMegabytes(worker()));
+            row("Worker's peak memory so far, MB", Benchmark.peakMegabytes(stack));
 
             row("1,000 items in 3 MB, all delivered, ms", batchMillis(stack, 1000, 3_000_000));
             row("10,000 items in 3 MB, all delivered, ms", batchMillis(stack, 10_000, 3_000_000));
             stack.world.delayMillis = 100;
             row("1,000 items to a destination that takes 100 ms, ms", batchMillis(stack, 1000, 300_000));
-            row("Worker's peak memory after those, MB", Benchmark.peakMegabytes(worker()));
+            row("Worker's peak memory after those, MB", Benchmark.peakMegabytes(stack));
 
             stack.world.delayMillis = 0;
             row(
@@ -85,7 +110,7 @@ final class Pipeline {
                             1,
                             () -> callers.send(new Webhook(
                                     "flux", "dense", "[" + "{\"a\":1000},".repeat(370_000) + "0]", List.of()))));
-            row("Worker's peak memory after that, MB", Benchmark.peakMegabytes(worker()));
+            row("Worker's peak memory after that, MB", Benchmark.peakMegabytes(stack));
             stack.awaitRest();
             row(
                     "Request to destination with a cold worker, median, ms",
@@ -137,7 +162,7 @@ final class Pipeline {
                     "Orders checked, and left to checks of their own",
                     finished.get().orElseThrow().checked(),
                     finished.get().orElseThrow().handedOver());
-            row("Worker's peak memory, MB", Benchmark.peakMegabytes(worker()));
+            row("Worker's peak memory, MB", Benchmark.peakMegabytes(stack));
         }
     }
 
@@ -147,7 +172,7 @@ final class Pipeline {
     }
 
     /** From the action's start to the arrival of this many events. */
-    private static double until(Stack stack, int events, Runnable action) {
+    static double until(Stack stack, int events, Runnable action) {
         stack.world.arrivals.clear();
         long start = System.nanoTime();
         action.run();
@@ -160,13 +185,5 @@ final class Pipeline {
                                 .orElseThrow()
                         - start)
                 / 1e6;
-    }
-
-    private static ProcessHandle worker() {
-        return ProcessHandle.current()
-                .children()
-                .filter(child -> child.info().command().orElse("").endsWith("worker-bootstrap"))
-                .findFirst()
-                .orElseThrow();
     }
 }

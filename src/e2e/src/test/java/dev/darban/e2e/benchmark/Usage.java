@@ -2,13 +2,18 @@ package dev.darban.e2e.benchmark;
 
 import static dev.darban.e2e.benchmark.Benchmark.row;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.darban.core.backlog.DestinationControl;
+import dev.darban.core.backlog.WaitingList;
 import dev.darban.core.text.Json;
 import dev.darban.e2e.harness.Built;
 import dev.darban.e2e.harness.Call;
 import dev.darban.e2e.harness.Callers;
 import dev.darban.e2e.harness.Stack;
+import dev.darban.e2e.harness.Waits;
 import dev.darban.e2e.harness.Webhook;
 import java.time.Duration;
 import java.util.Base64;
@@ -16,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Counts what an event uses, from the calls that the functions really make and DynamoDB's rules for units. */
@@ -47,6 +53,14 @@ final class Usage {
                 callers.register("o");
                 callers.send(Webhook.payment("e", "o"));
             });
+            DestinationControl destinations = stack.deployment.operator().destinations();
+            destinations.pause("app");
+            count(stack, "A 300-byte Flux alert among 100 that wait for a paused destination", 100, () -> {
+                IntStream.range(0, 100).forEach(n -> callers.send(Webhook.flux("w" + n, Webhook.noise(280))));
+                WaitingList list = new WaitingList(stack.storage.table(), "app");
+                Waits.eventually(() -> assertThat(list.count()).isEqualTo(100));
+                destinations.resume("app");
+            });
         }
     }
 
@@ -62,6 +76,8 @@ final class Usage {
                         stored.getOrDefault(call.key(), Json.object()),
                         call.body().path("Item"));
                 stored.put(call.key(), call.body().path("Item"));
+            } else if (call.action().equals("DeleteItem")) {
+                writes += writeUnits(requireNonNullElse(stored.remove(call.key()), Json.object()), Json.object());
             }
         }
         ToLongFunction<String> calls = action -> stack.proxy.calls.stream()
@@ -78,7 +94,14 @@ final class Usage {
                         + (item.has("lane") ? 300 : 0)
                         + 200L * aliases(item).size())
                 .sum();
-        row(name, writes / events, reads / events, calls.applyAsLong("SendMessage") / events, kept / events);
+        // A query of an index costs half a unit for each 4 KB, and these return less.
+        double queries = calls.applyAsLong("Query") / 2.0;
+        row(
+                name,
+                writes / events,
+                (reads + queries) / events,
+                calls.applyAsLong("SendMessage") / events,
+                kept / events);
     }
 
     /** The larger of the old and the new item, and one unit for each index entry that is added, removed or changed. */

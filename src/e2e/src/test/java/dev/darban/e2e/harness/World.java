@@ -25,6 +25,9 @@ public final class World implements AutoCloseable {
 
     public volatile long delayMillis;
 
+    /** Sent with a 429, unless it is zero. */
+    public volatile int retryAfterSeconds;
+
     private final Map<String, JsonObject> coinland = new ConcurrentHashMap<>();
     private final HttpServer server =
             Loopback.serve(0, request -> request.body().onSuccess(body -> answer(request, body)));
@@ -72,6 +75,9 @@ public final class World implements AutoCloseable {
         int answer = status.applyAsInt(arrival.event());
         if (answer / 100 == 2 || answer == 504) {
             arrivals.add(arrival);
+        }
+        if (answer == 429 && retryAfterSeconds > 0) {
+            request.response().putHeader("Retry-After", Integer.toString(retryAfterSeconds));
         }
         Runnable respond = () -> request.response()
                 .setStatusCode(answer)
