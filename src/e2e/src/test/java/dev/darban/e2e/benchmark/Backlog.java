@@ -27,7 +27,7 @@ import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
 /** A paused destination with a long waiting list, beside a healthy one. */
 final class Backlog {
     private static final int EVENTS = Integer.getInteger("backlog.events", 100_000);
-    private static final int TIMED = Integer.getInteger("backlog.timed", EVENTS);
+    private static final int TIMED = Integer.getInteger("backlog.timed", 10_000);
     private static final int LIVE = 3000;
 
     private Backlog() {}

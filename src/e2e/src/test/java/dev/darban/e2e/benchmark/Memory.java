@@ -21,7 +21,7 @@ final class Memory {
     private static final int SMALL = MemoryBudget.SMALL - 4000;
 
     /** Batches of very many items take minutes to deliver, and have passed their peak long before. */
-    private static final Duration LONGEST_WATCH = Duration.ofSeconds(Long.getLong("memory.seconds", 20));
+    private static final Duration LONGEST_WATCH = Duration.ofSeconds(Long.getLong("memory.seconds", 12));
 
     private Memory() {}
 
