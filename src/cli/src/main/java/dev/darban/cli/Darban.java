@@ -43,6 +43,7 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             DevCommand.class,
             SendCommand.class,
+            ProvidersCommand.class,
             EventsCommand.class,
             ShowCommand.class,
             ReplayCommand.class,

@@ -36,7 +36,7 @@ final class SendCommand implements Callable<Integer> {
             index = "1",
             arity = "0..1",
             paramLabel = "FILE",
-            description = "Sent byte for byte; - is standard input.")
+            description = "Sent byte for byte, unless the signature or its time goes inside it; - is standard input.")
     private @Nullable String file;
 
     @Option(names = "--id", description = "The provider's id for the delivery. Use one twice to send a duplicate.")
@@ -58,15 +58,15 @@ final class SendCommand implements Callable<Integer> {
     }
 
     private byte[] sample(Deployment deployment, Source source) {
-        JsonNode sample = source.provider().sample(id, Instant.now());
+        byte[] sample = source.provider().sample(id, Instant.now());
         if (source.provider().name().equals(Coinland.NAME)) {
             String sandbox = deployment
                     .optionalOutput(Deployment.SANDBOX_URL)
                     .orElseThrow(() -> Failure.usage(
                             "Coinland's API cannot confirm a sample payment; give a FILE that names a real one"));
-            payInSandbox(sandbox, sample);
+            payInSandbox(sandbox, Json.readTrusted(sample));
         }
-        return Json.bytes(sample);
+        return sample;
     }
 
     /** The worker will ask the API about the sample, so the sandbox must have its payment. */

@@ -4,7 +4,9 @@ import dev.darban.core.backlog.DestinationControl;
 import dev.darban.core.concurrent.Timer;
 import dev.darban.core.delivery.Intake;
 import dev.darban.core.delivery.Recovery;
+import dev.darban.core.delivery.Verifier;
 import dev.darban.core.destination.DestinationStates;
+import dev.darban.core.http.Fetcher;
 import dev.darban.core.order.OrderBook;
 import dev.darban.core.provider.Sources;
 import dev.darban.core.queue.DeadLetters;
@@ -56,7 +58,13 @@ public record Operator(
                 storage.orders(),
                 new Recovery(
                         storage.held(),
-                        new Intake(storage.jobs(), storage.queue(), storage.held(), sources, timer),
+                        new Intake(
+                                storage.jobs(),
+                                storage.queue(),
+                                storage.held(),
+                                new Verifier(Fetcher.overHttp(timer)),
+                                sources,
+                                timer),
                         sources::fresh),
                 table);
     }

@@ -1,6 +1,8 @@
 package dev.darban.core;
 
 import dev.darban.core.delivery.Intake;
+import dev.darban.core.delivery.Verifier;
+import dev.darban.core.http.Fetcher;
 import dev.darban.core.order.CheckScheduler;
 import dev.darban.core.order.OrderRoutes;
 import dev.darban.core.order.StatusRoute;
@@ -18,7 +20,13 @@ public final class Receiver {
     public Receiver(DynamoDbClient dynamoDb, SqsClient sqs, LiveSettings<Settings> settings, InstantSource clock) {
         Storage storage = Storage.of(dynamoDb, sqs, settings, clock);
         CheckScheduler checks = new CheckScheduler(storage.jobs(), storage.queue(), clock);
-        intake = new Intake(storage.jobs(), storage.queue(), storage.held(), settings.map(Settings::sources), clock);
+        intake = new Intake(
+                storage.jobs(),
+                storage.queue(),
+                storage.held(),
+                new Verifier(Fetcher.overHttp(clock)),
+                settings.map(Settings::sources),
+                clock);
         orders = new OrderRoutes(storage.orders(), checks, settings.map(Settings::orders), clock);
         orderStatus = new StatusRoute(storage.orders(), checks, clock);
     }

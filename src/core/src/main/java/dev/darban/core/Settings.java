@@ -2,6 +2,7 @@ package dev.darban.core;
 
 import dev.darban.core.concurrent.Parallel;
 import dev.darban.core.destination.DestinationSettings;
+import dev.darban.core.http.PublicUrl;
 import dev.darban.core.order.OrderSettings;
 import dev.darban.core.provider.Source;
 import dev.darban.core.provider.Sources;
@@ -55,14 +56,15 @@ public record Settings(
 
     private static Settings read(Values values) {
         values.text("SECRET_ID");
-        Sources sources = Sources.read(values.under("SOURCES"));
+        PublicUrl publicUrl = PublicUrl.read(values);
+        Sources sources = Sources.read(values.under("SOURCES"), publicUrl);
         RetryPolicy retry = RetryPolicy.DEFAULT.overriddenBy(values);
         return new Settings(
                 TableSettings.read(values),
                 QueueSettings.read(values),
                 sources,
                 DestinationSettings.readAll(values.under("DESTINATIONS"), retry),
-                OrderSettings.read(values.under("ORDERS"), sources),
+                OrderSettings.read(values.under("ORDERS"), sources, publicUrl),
                 retry,
                 values.unread());
     }

@@ -28,6 +28,9 @@ class SettingsTest {
     @ParameterizedTest
     @CsvSource({
         "DARBAN_RETENTION,7d",
+        "DARBAN_PUBLIC_URL,http://example.com",
+        "DARBAN_PUBLIC_URL,https://example.com/webhooks/twilio",
+        "DARBAN_SOURCES_FLUX_KEY_PAIR,private",
         "DARBAN_RETRY_BASE,soon",
         "DARBAN_RETRY_MAX_ATTEMPTS,-4",
         "DARBAN_SOURCES_SHOP_PROVIDER,nobody",

@@ -41,11 +41,14 @@ final class RoutableEvent extends APIGatewayV2HTTPEvent {
         return (RoutableEvent) ((QuarkusHttpHeaders) http.headers()).getContextObject(APIGatewayV2HTTPEvent.class);
     }
 
+    /** The host is the domain that API Gateway reports, which no caller can choose. */
     Request request(byte[] body) {
+        Headers headers = new Headers(requireNonNullElse(original.getHeaders(), Map.of()));
+        String domain = original.getRequestContext().getDomainName();
         return new Request(
                 original.getRawPath(),
                 requireNonNullElse(original.getRawQueryString(), ""),
-                new Headers(requireNonNullElse(original.getHeaders(), Map.of())),
+                domain == null ? headers : headers.with("host", domain),
                 body);
     }
 }

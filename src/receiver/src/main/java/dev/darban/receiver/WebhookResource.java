@@ -3,6 +3,7 @@ package dev.darban.receiver;
 import dev.darban.core.Receiver;
 import dev.darban.core.delivery.Intake;
 import jakarta.ws.rs.GET;
+import jakarta.ws.rs.HEAD;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import org.jboss.resteasy.reactive.RestResponse;
@@ -27,6 +28,13 @@ public class WebhookResource extends Resource {
     public RestResponse<byte[]> get() {
         String source = pathParameter("source");
         return answer(request -> intake.get(source, request));
+    }
+
+    @HEAD
+    @Override
+    public RestResponse<byte[]> head() {
+        String source = pathParameter("source");
+        return answer(request -> intake.head(source));
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.darban.core.Settings;
 import dev.darban.core.provider.Source;
 import dev.darban.core.provider.coinland.Coinland;
 import dev.darban.core.settings.SettingKind;
+import dev.darban.core.signature.Authentication;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -48,6 +49,7 @@ final class DevSettings {
         file.ifPresent(values -> Mistake.refuse(mistakes.stream()
                 .filter(mistake -> values.containsKey(mistake.setting()))
                 .toList()));
+        parse(all).sources().all().forEach(this::generateKeys);
         secretNames(parse(all)).forEach(name -> all.putIfAbsent(name, OwnSecrets.generate(name)));
         keep(all);
     }
@@ -85,10 +87,24 @@ final class DevSettings {
         all.keySet().removeIf(unused);
     }
 
+    /** Where only the vendor has the private key, {@code darban send} signs with a pair that is made here. */
+    private void generateKeys(Source source) {
+        Authentication authentication = source.provider().authentication();
+        String pair = Source.setting(source.name(), "KEY_PAIR");
+        authentication
+                .keyAlgorithm()
+                .filter(algorithm -> source.ownPair().isEmpty())
+                .ifPresent(algorithm -> all.put(pair, algorithm.generatePair().reveal()));
+        all.computeIfAbsent(
+                Source.setting(source.name(), "SECRET"),
+                name -> authentication
+                        .generateSecret(all.getOrDefault(pair, ""))
+                        .reveal());
+    }
+
     private static List<String> secretNames(Settings settings) {
         List<String> names = new ArrayList<>(OwnSecrets.namesIn(settings));
         for (Source source : settings.sources().all()) {
-            names.add(Source.setting(source.name(), "SECRET"));
 
             if (source.provider().name().equals(Coinland.NAME)) {
                 names.add(Source.setting(source.name(), "API_KEY"));

@@ -11,19 +11,28 @@ import dev.darban.cli.Target;
 import dev.darban.cli.Terminal;
 import dev.darban.core.Settings;
 import dev.darban.core.held.HeldRequests;
+import dev.darban.core.http.Fetcher;
 import dev.darban.core.http.Headers;
 import dev.darban.core.http.Request;
+import dev.darban.core.provider.Handshakes;
 import dev.darban.core.provider.Source;
 import dev.darban.core.settings.LambdaFunction;
 import dev.darban.core.settings.Secret;
+import dev.darban.core.signature.Authentication;
+import dev.darban.core.signature.Certificates;
 import dev.darban.core.signature.Diagnosis;
+import dev.darban.core.signature.Keyring;
+import dev.darban.core.signature.Message;
 import java.io.IOException;
+import java.net.URI;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -45,6 +54,7 @@ import picocli.CommandLine.Parameters;
         })
 public final class ExplainCommand implements Callable<Integer> {
     private static final Pattern BLANK_LINE = Pattern.compile("\r?\n\r?\n");
+    private static final Pattern REQUEST_LINE = Pattern.compile("[A-Z]+ [^\\s?]*\\?(\\S*)");
     private static final Pattern HEADER = Pattern.compile("([\\w.-]+):(.*)");
 
     @Mixin
@@ -72,6 +82,11 @@ public final class ExplainCommand implements Callable<Integer> {
             description = "One of the request's headers.")
     private List<String> headerLines = new ArrayList<>();
 
+    @Option(
+            names = "--url",
+            description = "What the provider called, with its query (default: the source's, with the request line's).")
+    private String url = "";
+
     @Option(names = "--at", paramLabel = "T", description = "When the request arrived (default: now).")
     private String at = "0s";
 
@@ -93,7 +108,9 @@ public final class ExplainCommand implements Callable<Integer> {
             headerLines = Input.text(Arrays.copyOf(body, gap.start())).lines().toList();
             body = Arrays.copyOfRange(body, gap.end(), body.length);
         }
-        return explain(sourceName, new Request("/webhooks/" + sourceName, "", headers(), body), arrival);
+        Matcher requestLine = REQUEST_LINE.matcher(headerLines.isEmpty() ? "" : headerLines.get(0));
+        String query = requestLine.lookingAt() ? requestLine.group(1) : "";
+        return explain(sourceName, new Request("/webhooks/" + sourceName, query, headers(), body), arrival);
     }
 
     private HeldRequests.Held held() {
@@ -112,17 +129,43 @@ public final class ExplainCommand implements Callable<Integer> {
     }
 
     private int explain(String name, Request request, Instant arrival) {
-        Settings settings = target.open().settings(LambdaFunction.RECEIVER);
+        Deployment deployment = target.open();
+        Settings settings = deployment.settings(LambdaFunction.RECEIVER);
         Source source = Deployment.source(settings, name);
-        Diagnosis diagnosis = Diagnosis.of(
-                source.provider().scheme(),
+        Authentication authentication = source.provider().authentication();
+        Message message = new Message(
+                url.isEmpty() ? source.publicUrl().of(withHost(request, deployment)) : url,
                 request.headers(),
-                request.body(),
-                Sender.secretsOf(source),
+                request.body());
+        Handshakes handshakes = source.provider().handshakes();
+        Optional<String> probe = handshakes.probe(message, authentication);
+        if (probe.isPresent()) {
+            terminal.line(
+                    handshakes.probeIsShown()
+                            ? "A handshake with the token " + probe.get() + " in it. Anybody can send one, so paste it"
+                                    + " at the provider first. If it is taken there, run: darban secrets set " + name
+                            : "An unsigned probe, which is answered with an empty 200 and is not stored.");
+            return 0;
+        }
+        Diagnosis diagnosis = Diagnosis.of(
+                authentication,
+                message,
+                new Keyring(
+                        Sender.secretsOf(source),
+                        source.ownPair(),
+                        new Certificates(Fetcher.overHttp(InstantSource.system()))),
                 strangers(settings, source),
                 arrival);
         terminal.line(diagnosis.text());
         return diagnosis.accepted() ? 0 : Failure.NO;
+    }
+
+    /** A capture that names no host is taken to have come to the stack's own. */
+    private static Request withHost(Request request, Deployment deployment) {
+        String host = request.headers()
+                .get("Host")
+                .orElse(URI.create(deployment.output(Deployment.API_URL)).getAuthority());
+        return new Request(request.path(), request.query(), request.headers().with("Host", host), request.body());
     }
 
     /** Passes over the request line, and joins a repeated header as API Gateway does. */

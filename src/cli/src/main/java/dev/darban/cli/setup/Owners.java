@@ -39,9 +39,7 @@ public final class Owners {
 
     /** Whether the setting is that of a source whose name alone does not say how to verify it. */
     public static boolean needsProvider(String setting) {
-        return source(setting)
-                .filter(name -> name.equals("hmac") || Providers.named(name).isEmpty())
-                .isPresent();
+        return source(setting).filter(name -> Providers.named(name).isEmpty()).isPresent();
     }
 
     static Optional<String> source(String setting) {

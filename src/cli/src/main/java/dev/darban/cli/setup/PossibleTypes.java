@@ -20,7 +20,7 @@ record PossibleTypes(List<Source> sources) {
     String advice(String pattern) {
         String sender = pattern.replaceFirst("\\..*", "");
         String rest = pattern.substring(sender.length());
-        if (Providers.named(sender).isPresent() && providers().noneMatch(sender::equals)) {
+        if (Providers.names().contains(sender) && providers().noneMatch(sender::equals)) {
             return "; it needs a source whose provider is " + sender;
         }
         // A type begins with its provider's name, which is easily confused with its source's.

@@ -1,13 +1,12 @@
 package dev.darban.core.delivery;
 
-import dev.darban.core.http.Request;
 import dev.darban.core.job.JobHeader;
 import dev.darban.core.job.JobKind;
 import dev.darban.core.provider.Delivery;
 import dev.darban.core.provider.Fact;
-import dev.darban.core.provider.Provider;
 import dev.darban.core.provider.Providers;
 import dev.darban.core.provider.Source;
+import dev.darban.core.signature.Message;
 import dev.darban.core.table.Aliases;
 import dev.darban.core.text.Ids;
 import dev.darban.core.text.UnreadableException;
@@ -18,6 +17,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -25,26 +25,31 @@ import java.util.TreeMap;
 public final class Deliveries {
     private static final String TYPE_SUFFIX = ".delivery";
 
+    /** The note with the body's hash, where the delivery's id comes from its signature alone. */
+    static final String DIGEST = "digest";
+
     private Deliveries() {}
 
-    static JobHeader header(Source source, Request request, Instant now) {
-        Map<String, String> notes = new TreeMap<>(source.provider().notes(request.headers()));
+    static JobHeader header(Source source, Message message, Instant now) {
+        Map<String, String> notes = new TreeMap<>(source.provider().notes(message.headers()));
         List<String> parts = new ArrayList<>(List.of(source.name()));
         notes.forEach((name, value) -> Collections.addAll(parts, name, value));
-        if (source.provider().mayRecur(request.body())) {
+        if (source.provider().mayRecur(message.body())) {
             parts.add(Ids.random());
         }
-        String id = JobKind.DELIVERY.id(Ids.hash(parts, request.body()));
+        Optional<String> signedText = source.provider().authentication().singleUseKey(message);
+        signedText.ifPresent(key -> notes.put(DIGEST, Ids.hash(List.of(), message.body())));
+        String id = JobKind.DELIVERY.id(
+                signedText.map(key -> Ids.hash(source.name(), key)).orElseGet(() -> Ids.hash(parts, message.body())));
         return new JobHeader(id, source.name(), source.provider().name() + TYPE_SUFFIX, id, now, Aliases.NONE, notes);
     }
 
     /** Without exact repeats. Needs no settings, so a delivery outlives the source that it came through. */
     public static List<Fact> facts(JobHeader header, byte[] body) throws UnreadableException {
-        Provider provider = Providers.named(header.type().replace(TYPE_SUFFIX, ""))
-                .orElseThrow(() -> new UnreadableException("this release does not know the delivery's provider"));
+        Delivery delivery = new Delivery(header.id(), header.notes(), body);
         Map<List<String>, Fact> firsts = new HashMap<>();
         Set<List<String>> variants = new HashSet<>();
-        return provider.split(new Delivery(header.id(), header.notes(), body)).stream()
+        return Providers.split(header.type().replace(TYPE_SUFFIX, ""), delivery).stream()
                 .filter(fact -> {
                     Fact first = firsts.putIfAbsent(fact.identity(), fact);
                     return first == null

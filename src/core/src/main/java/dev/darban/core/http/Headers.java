@@ -17,6 +17,12 @@ public final class Headers {
         return Collections.unmodifiableMap(values);
     }
 
+    public Headers with(String name, String value) {
+        Headers more = new Headers(values);
+        more.values.put(name, value);
+        return more;
+    }
+
     /** Empty when the header is absent or blank. */
     public Optional<String> get(String name) {
         return Optional.ofNullable(values.get(name)).map(String::strip).filter(value -> !value.isEmpty());

@@ -29,9 +29,9 @@ public record Response(int status, Map<String, String> headers, String body) {
         return error(405, "use " + allowed).with("Allow", allowed);
     }
 
-    /** A fault of ours. Never a 4xx, which Flux would not retry. */
+    /** A fault of ours. Never a 4xx, which Flux would not retry. Zendesk retries only if told to, within a minute. */
     public static Response unavailable() {
-        return error(503, "not accepted; send it again later");
+        return error(503, "not accepted; send it again later").with("Retry-After", "55");
     }
 
     public Response with(String header, String value) {

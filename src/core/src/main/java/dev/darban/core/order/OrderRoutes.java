@@ -106,8 +106,7 @@ public final class OrderRoutes {
     }
 
     private Response show(int status, Request request, Order order) {
-        String origin = (settings.get().local() ? "http://" : "https://")
-                + request.headers().get("Host").orElse("");
+        String origin = settings.get().publicUrl().base(request.headers());
         return Response.json(status, order.describe().put("status_url", origin + StatusRoute.pathOf(order)))
                 .with("Cache-Control", "no-store");
     }

@@ -1,9 +1,10 @@
 package dev.darban.core.provider;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.darban.core.http.Headers;
+import dev.darban.core.http.Response;
 import dev.darban.core.signature.Encoding;
 import dev.darban.core.signature.Field;
+import dev.darban.core.signature.Message;
 import dev.darban.core.signature.Scheme;
 import dev.darban.core.text.Json;
 import dev.darban.core.text.UnreadableException;
@@ -34,8 +35,8 @@ final class Flux implements Provider {
     }
 
     @Override
-    public int acceptedStatus() {
-        return 204;
+    public Response accepted(Message message) {
+        return Response.empty(204);
     }
 
     @Override
@@ -51,11 +52,11 @@ final class Flux implements Provider {
     }
 
     @Override
-    public JsonNode sample(String id, Instant now) {
-        return Json.object()
+    public byte[] sample(String id, Instant now) {
+        return Json.bytes(Json.object()
                 .put("alert", "price_above")
                 .put("message", "قیمت از مرز هشدار گذشت 📈")
-                .put("triggered_at", now.toString());
+                .put("triggered_at", now.toString()));
     }
 
     @Override

@@ -1,55 +1,66 @@
 package dev.darban.core.provider;
 
-import com.fasterxml.jackson.core.JsonPointer;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.darban.core.http.Headers;
-import dev.darban.core.signature.Field;
-import dev.darban.core.text.Json;
+import dev.darban.core.settings.Values;
+import dev.darban.core.signature.Message;
+import dev.darban.core.signature.SchemeSettings;
+import dev.darban.core.text.Template;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
-/** Where a provider puts a value. The receiver reads no body, so it notes either a header's value or where to look. */
-record Locator(Optional<Field> header, List<String> pointers) {
-    static final Locator NOWHERE = inBody();
-    private static final String POINTERS = "_at";
+/**
+ * Where a provider puts one of an event's values. The receiver notes what the headers say, and the worker reads the rest
+ * from the body.
+ */
+record Locator(String name, Template template) {
+    static final String HASH = "hash";
+    static final String KEY = "key";
+    static final String LIST = "list";
+    static final String ENVELOPE = "envelope:";
 
-    static Locator inHeader(String... names) {
-        return new Locator(Optional.of(Field.header(names)), List.of());
+    private static final String PLACEHOLDERS =
+            String.join("|", Message.HEADER_PLACE, "(if:|" + ENVELOPE + ")?/.+", HASH, KEY, LIST);
+
+    /** From a template, or from its short forms {@code <setting>_HEADER} and {@code <setting>_POINTER}. */
+    static Locator read(Values settings, String setting) {
+        Optional<Template> place =
+                SchemeSettings.place(settings, setting, "HEADER", "POINTER").map(Template::ofPlaceholder);
+        Optional<Template> template = settings.parsed(setting, text -> Template.parse(text, PLACEHOLDERS));
+        if (place.isPresent() && template.isPresent()) {
+            settings.problem(setting, "and " + setting + "_HEADER or " + setting + "_POINTER are both set: keep one");
+        }
+        return new Locator(
+                setting.toLowerCase(Locale.ROOT), place.or(() -> template).orElse(Template.NONE));
     }
 
-    /** @param pointers JSON pointers, of which the first that finds a string or number counts */
-    static Locator inBody(String... pointers) {
-        return new Locator(Optional.empty(), List.of(pointers));
-    }
-
-    void note(String name, Headers headers, Map<String, String> notes) {
-        header.flatMap(field -> field.whole(headers)).ifPresent(value -> notes.put(name, value));
-        if (!pointers.isEmpty()) {
-            notes.put(name + POINTERS, String.join("\n", pointers));
+    /** Notes the value itself if the headers settle it, and otherwise those headers that are part of it. */
+    void note(Headers headers, Map<String, String> notes) {
+        if (template.placeholders().allMatch(Locator::isHeader)) {
+            template.fill(place -> Message.header(headers, place)).ifPresent(value -> notes.put(name, value));
+        } else {
+            template.placeholders()
+                    .filter(Locator::isHeader)
+                    .forEach(place -> Message.header(headers, place).ifPresent(value -> notes.put(place, value)));
         }
     }
 
-    static Optional<String> find(String name, Delivery delivery, JsonNode body) {
+    /** The value, in the template's pieces. */
+    Optional<List<String>> find(Delivery delivery, Function<String, Optional<String>> inBody) {
         return delivery.note(name)
-                .or(() -> delivery.note(name + POINTERS).stream()
-                        .flatMap(String::lines)
-                        .flatMap(pointer -> Json.scalar(body.at(pointer)).stream())
-                        .findFirst());
+                .map(List::of)
+                .or(() -> template.filledPieces(place -> isHeader(place) ? delivery.note(place) : inBody.apply(place)));
     }
 
-    void addTo(Map<String, String> headers, String value) {
-        header.ifPresent(field -> headers.put(field.name(), value));
+    /** The places that a sample fills. */
+    Stream<String> usualPlaces() {
+        return new Template(template.alternatives().stream().limit(1).toList()).placeholders();
     }
 
-    void addTo(ObjectNode body, String value) {
-        pointers.stream().findFirst().map(JsonPointer::compile).ifPresent(at -> {
-            ObjectNode holder = body;
-            for (; !at.tail().matches(); at = at.tail()) {
-                holder = holder.withObjectProperty(at.getMatchingProperty());
-            }
-            holder.put(at.getMatchingProperty(), value);
-        });
+    static boolean isHeader(String place) {
+        return place.startsWith(Message.HEADER);
     }
 }

@@ -1,8 +1,10 @@
 package dev.darban.core.provider;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.darban.core.http.Headers;
+import dev.darban.core.http.Response;
 import dev.darban.core.settings.Secret;
+import dev.darban.core.signature.Authentication;
+import dev.darban.core.signature.Message;
 import dev.darban.core.signature.Scheme;
 import dev.darban.core.text.UnreadableException;
 import java.time.Instant;
@@ -14,16 +16,21 @@ import java.util.Optional;
 public interface Provider {
     String name();
 
+    /** The scheme that it usually signs by. */
     Scheme scheme();
+
+    default Authentication authentication() {
+        return Authentication.by(scheme());
+    }
 
     /** The types of its events. One that ends in a star stands for whatever the sender makes up there. */
     default List<String> types() {
         return List.of(name() + ".*");
     }
 
-    /** The status for a delivery that is stored, or was already. */
-    default int acceptedStatus() {
-        return 200;
+    /** The answer to a delivery that is stored, or was already. */
+    default Response accepted(Message message) {
+        return Response.empty(200);
     }
 
     /** The status for a bad signature, time or header. */
@@ -41,21 +48,20 @@ public interface Provider {
         return false;
     }
 
-    /** Answers a GET, for a provider that checks its endpoint that way. */
+    /** Answers a GET, for a provider that checks its endpoint with a verify token. */
     default Optional<Handshake> handshake() {
         return Optional.empty();
     }
 
-    /** The text to answer a signed POST with, if the provider is only checking its endpoint. */
-    default Optional<String> challenge(byte[] verifiedBody) {
-        return Optional.empty();
+    default Handshakes handshakes() {
+        return Handshakes.NONE;
     }
 
     /** The same facts in the same order for the same delivery, since a split resumes by position. */
     List<Fact> split(Delivery delivery) throws UnreadableException;
 
     /** A body such as the provider sends, about something with this id. */
-    JsonNode sample(String id, Instant now);
+    byte[] sample(String id, Instant now);
 
     /** The unsigned headers that the provider sends with a body. */
     default Map<String, String> sampleHeaders(String id) {

@@ -1,5 +1,6 @@
 package dev.darban.core.provider;
 
+import dev.darban.core.http.PublicUrl;
 import dev.darban.core.settings.Values;
 import java.util.Collection;
 import java.util.List;
@@ -16,13 +17,14 @@ public record Sources(Map<String, Source> byName) {
     private static final List<String> DEFINING =
             List.of("PROVIDER", "SECRET", "PREVIOUS_SECRET", "VERIFY_TOKEN", "API_KEY", "API_URL");
 
-    public static Sources read(Values sources) {
+    public static Sources read(Values sources, PublicUrl publicUrl) {
         Set<String> names = sources.names();
         names.removeIf(name -> DEFINING.stream()
                 .allMatch(setting -> sources.under(name).verbatim(setting).isEmpty()));
         names.addAll(BUILT_IN);
         Map<String, Source> all = new TreeMap<>();
-        names.forEach(name -> Source.read(name, sources.under(name)).ifPresent(source -> all.put(name, source)));
+        names.forEach(
+                name -> Source.read(name, sources.under(name), publicUrl).ifPresent(source -> all.put(name, source)));
         return new Sources(all);
     }
 

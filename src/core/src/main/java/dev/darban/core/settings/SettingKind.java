@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 public enum SettingKind {
     SOURCE_SECRET("SOURCES_[^_]+_(PREVIOUS_)?SECRET", true, RECEIVER),
     VERIFY_TOKEN("SOURCES_[^_]+_VERIFY_TOKEN", true, RECEIVER),
+    KEY_PAIR("SOURCES_[^_]+_KEY_PAIR", true, RECEIVER),
     ORDERS_TOKEN("ORDERS_(PREVIOUS_)?TOKEN", true, RECEIVER),
     API_KEY("SOURCES_[^_]+_API_KEY", true, WORKER),
     API_URL("SOURCES_[^_]+_API_URL", false, WORKER),

@@ -33,6 +33,11 @@ public final class Values {
         this.problems = problems;
     }
 
+    /** Settings that Darban keeps itself, under their bare names. */
+    public static Values unprefixed(Map<String, String> all) {
+        return new Values("", all, new HashSet<>(), new ArrayList<>());
+    }
+
     public Values under(String segment) {
         return new Values(prefix + segment.toUpperCase(Locale.ROOT) + "_", all, read, problems);
     }
@@ -69,6 +74,10 @@ public final class Values {
                 text -> Optional.ofNullable(choices.get(text.toLowerCase(Locale.ROOT)))
                         .orElseThrow(() -> new IllegalArgumentException(
                                 "must be one of: " + String.join(" ", new TreeSet<>(choices.keySet())))));
+    }
+
+    public Optional<Boolean> flag(String name) {
+        return oneOf(name, Map.of("true", true, "false", false));
     }
 
     public String required(String name, String purpose) {

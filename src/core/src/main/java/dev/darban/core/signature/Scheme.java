@@ -1,163 +1,160 @@
 package dev.darban.core.signature;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.darban.core.http.Headers;
 import dev.darban.core.settings.Secret;
-import java.security.GeneralSecurityException;
-import java.security.MessageDigest;
-import java.time.Duration;
+import dev.darban.core.text.Ids;
+import dev.darban.core.text.ItemPath;
+import dev.darban.core.text.Json;
 import java.time.Instant;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 
 /**
- * An HMAC signature scheme.
+ * One way in which a sender signs its requests.
  *
- * @param signed what is signed: text with {@code {body}}, and perhaps {@code {timestamp}} and {@code {id}}
+ * @param id the header that {@code {id}} stands for
+ * @param bodyHash a signed place that must hold the body's SHA-256 in hex
+ * @param items where the items are, if each has a signature of its own
  */
 public record Scheme(
-        String algorithm,
-        KeyFormat keyFormat,
+        Mechanism mechanism,
         Field signature,
         Encoding encoding,
-        String signed,
-        Optional<Field> timestamp,
-        Duration tolerance,
-        Optional<Field> id) {
-
-    public static final Duration FIVE_MINUTES = Duration.ofMinutes(5);
-
-    private static final Pattern PIECE = Pattern.compile("\\{(?:body|timestamp|id)}|[^{]+|\\{");
-    private static final Pattern SECONDS = Pattern.compile("\\d{1,15}");
+        SignedText signed,
+        Optional<Timestamp> timestamp,
+        Optional<Field> id,
+        Optional<Field> bodyHash,
+        Optional<ItemPath> items) {
 
     /** HMAC-SHA256 of the body alone, keyed with the secret's text. */
     public static Scheme sha256(Field signature, Encoding encoding) {
         return new Scheme(
-                "HmacSHA256",
-                KeyFormat.TEXT,
+                new HmacMechanism("HmacSHA256", KeyFormat.TEXT),
                 signature,
                 encoding,
-                "{body}",
+                SignedText.parse("{body}"),
                 Optional.empty(),
-                FIVE_MINUTES,
+                Optional.empty(),
+                Optional.empty(),
                 Optional.empty());
     }
 
-    public Scheme signing(String signed, Field timestamp) {
-        return new Scheme(algorithm, keyFormat, signature, encoding, signed, Optional.of(timestamp), tolerance, id);
+    /** @param time in Unix seconds, within five minutes of now */
+    public Scheme signing(String text, Field time) {
+        Timestamp seconds = new Timestamp(time, Timestamp.Format.SECONDS, Timestamp.FIVE_MINUTES);
+        return new Scheme(
+                mechanism, signature, encoding, SignedText.parse(text), Optional.of(seconds), id, bodyHash, items);
     }
 
-    public Scheme withId(Field id) {
-        return new Scheme(algorithm, keyFormat, signature, encoding, signed, timestamp, tolerance, Optional.of(id));
+    Scheme withId(Field header) {
+        return new Scheme(mechanism, signature, encoding, signed, timestamp, Optional.of(header), bodyHash, items);
     }
 
-    public Scheme keyed(KeyFormat keyFormat) {
-        return new Scheme(algorithm, keyFormat, signature, encoding, signed, timestamp, tolerance, id);
-    }
-
-    /**
-     * Empty only if one of the secrets signed exactly these bytes, within the tolerance of now in either direction.
-     * Digests are compared in constant time.
-     */
-    public Optional<Refusal> refusal(Headers headers, byte[] body, List<Secret> secrets, Instant now) {
-        if (!missingHeaders(headers).isEmpty()) {
-            return Optional.of(Refusal.MISSING_HEADER);
-        }
-        List<byte[]> offered = signature.values(headers).stream()
-                .flatMap(text -> encoding.decode(text).stream())
-                .toList();
-        Optional<String> time = time(headers);
-        if (offered.isEmpty() || (timestamp.isPresent() && time.isEmpty())) {
-            return Optional.of(Refusal.MALFORMED_HEADER);
-        }
-        String signedId = id.flatMap(field -> field.whole(headers)).orElse("");
-        boolean holds = secrets.stream()
-                .map(secret -> digest(secret, signedId, time.orElse(""), body))
-                .anyMatch(expected -> offered.stream().anyMatch(each -> MessageDigest.isEqual(expected, each)));
-        if (!holds) {
-            return Optional.of(Refusal.WRONG_SIGNATURE);
-        }
-        return signedAt(headers)
-                .map(at -> at.getEpochSecond() - now.getEpochSecond())
-                .filter(ahead -> Math.abs(ahead) > tolerance.toSeconds())
-                .map(ahead -> ahead < 0 ? Refusal.TOO_OLD : Refusal.FROM_THE_FUTURE);
-    }
-
-    /** Whether some secret could make the request hold: its headers are whole, and its time is within the tolerance. */
-    public boolean lacksOnlyItsSecret(Headers headers, byte[] body, Instant now) {
-        return refusal(headers, body, List.of(), now).equals(Optional.of(Refusal.WRONG_SIGNATURE))
-                && signedAt(headers)
-                        .filter(at -> Math.abs(at.getEpochSecond() - now.getEpochSecond()) > tolerance.toSeconds())
-                        .isEmpty();
+    Scheme keyed(KeyFormat format) {
+        Mechanism keyed =
+                mechanism instanceof HmacMechanism hmac ? new HmacMechanism(hmac.algorithm(), format) : mechanism;
+        return new Scheme(keyed, signature, encoding, signed, timestamp, id, bodyHash, items);
     }
 
     /** The headers that a sender adds. More than one secret needs a scheme that lists signatures. */
     public Map<String, String> sign(String messageId, Instant at, byte[] body, List<Secret> secrets) {
-        Map<String, String> headers = new LinkedHashMap<>();
-        String time = Long.toString(at.getEpochSecond());
-        id.ifPresent(field -> field.add(messageId, headers));
-        timestamp.ifPresent(field -> field.add(time, headers));
-        secrets.forEach(secret -> signature.add(encoding.encode(digest(secret, messageId, time, body)), headers));
-        return headers;
+        return new Signer(this, secrets, Optional.empty())
+                .sign(new Message("", new Headers(Map.of()), body), messageId, at)
+                .orElseThrow()
+                .headers()
+                .asMap();
     }
 
-    /** The headers as they should look, in words. */
-    String form() {
-        Map<String, String> headers = new LinkedHashMap<>();
-        timestamp.ifPresent(field -> field.add("<Unix seconds>", headers));
-        signature.add("<" + encoding.name().toLowerCase(Locale.ROOT) + ">", headers);
-        return headers.entrySet().stream()
-                .map(header -> header.getKey() + ": " + header.getValue())
-                .collect(Collectors.joining(" and "));
+    /** Empty only if the request, or every one of its items, was signed for one of the secrets, at about this time. */
+    Optional<Refusal> refusal(Message message, Keyring keys, Instant now) {
+        for (Message part : parts(message)) {
+            Optional<Refusal> refusal =
+                    flaw(part).or(() -> forgery(part, keys, now)).or(() -> skew(part, now));
+            if (refusal.isPresent()) {
+                return refusal;
+            }
+        }
+        return Optional.empty();
     }
 
-    List<String> missingHeaders(Headers headers) {
-        return Stream.of(Optional.of(signature), timestamp, id)
-                .flatMap(Optional::stream)
-                .filter(field -> field.whole(headers).isEmpty())
-                .map(Field::name)
-                .distinct()
+    Optional<Refusal> skew(Message part, Instant now) {
+        return timestamp.flatMap(time -> time.instant(part).flatMap(at -> time.refusal(at, now)));
+    }
+
+    /** What has a signature of its own. A body without items is one part that has none. */
+    List<Message> parts(Message message) {
+        return items.map(path -> path.itemsOf(message.json())
+                        .filter(found -> !found.isEmpty())
+                        .map(found -> found.stream()
+                                .map(item -> message.at(item.value()))
+                                .toList())
+                        .orElse(List.of(message.at(Json.tree(null)))))
+                .orElse(List.of(message));
+    }
+
+    /** What no secret could mend. */
+    Optional<Refusal> flaw(Message part) {
+        List<Field> missing = missing(part);
+        if (!missing.isEmpty()) {
+            return Optional.of(missing.get(0).isHeader() ? Refusal.MISSING_HEADER : Refusal.MISSING_FIELD);
+        }
+        if (signatures(part).isEmpty()
+                || timestamp.filter(time -> time.instant(part).isEmpty()).isPresent()) {
+            return Optional.of(signature.isHeader() ? Refusal.MALFORMED_HEADER : Refusal.MALFORMED_BODY);
+        }
+        return Optional.empty();
+    }
+
+    /** The body is not read for a request that lacks its signature's header. */
+    List<Field> missing(Message part) {
+        boolean isSigned = signature.whole(part).isPresent();
+        return fields().filter(field -> isSigned || !field.isInBody() || field.equals(signature))
+                .filter(field -> field.whole(part).isEmpty())
                 .toList();
     }
 
-    Optional<Instant> signedAt(Headers headers) {
-        return time(headers).map(Long::parseLong).map(Instant::ofEpochSecond);
+    public Stream<Field> fields() {
+        return Stream.concat(
+                Stream.of(Optional.of(signature), timestamp.map(Timestamp::field), id, bodyHash)
+                        .flatMap(Optional::stream),
+                mechanism.fields().stream());
     }
 
-    private Optional<String> time(Headers headers) {
-        return timestamp
-                .map(field -> field.values(headers))
-                .filter(times -> times.size() == 1)
-                .map(times -> times.get(0))
-                .filter(SECONDS.asMatchPredicate());
+    Optional<List<byte[]>> signedText(Message part, Secret secret) {
+        return signed.of(
+                part,
+                Map.of(
+                        "timestamp", timestamp.flatMap(time -> time.text(part)).orElse(""),
+                        "id", id.flatMap(field -> field.whole(part)).orElse(""),
+                        "secret", secret.reveal().strip()));
     }
 
-    private byte[] digest(Secret secret, String messageId, String time, byte[] body) {
-        try {
-            Mac mac = Mac.getInstance(algorithm);
-            mac.init(new SecretKeySpec(keyFormat.bytes(secret), algorithm));
-            for (Matcher piece = PIECE.matcher(signed); piece.find(); ) {
-                mac.update(
-                        switch (piece.group()) {
-                            case "{body}" -> body;
-                            case "{timestamp}" -> time.getBytes(UTF_8);
-                            case "{id}" -> messageId.getBytes(UTF_8);
-                            default -> piece.group().getBytes(UTF_8);
-                        });
-            }
-            return mac.doFinal();
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException(e);
+    static String hashOf(byte[] body) {
+        return Encoding.HEX.encode(Ids.sha256().digest(body));
+    }
+
+    private Optional<Refusal> forgery(Message part, Keyring keys, Instant now) {
+        if (bodyHash.flatMap(field -> field.whole(part))
+                .filter(hash -> !hash.equalsIgnoreCase(hashOf(part.body())))
+                .isPresent()) {
+            return Optional.of(Refusal.WRONG_SIGNATURE);
         }
+        List<byte[]> signatures = signatures(part);
+        return Refusal.ofAll(
+                keys.secrets(),
+                secret -> Refusal.ofAll(
+                        signed.spellings(part),
+                        spelling -> signedText(spelling, secret)
+                                .map(text -> mechanism.refusal(
+                                        new Mechanism.Claim(part, text, signatures, now), secret, keys))
+                                .orElse(Optional.of(Refusal.MALFORMED_BODY))));
+    }
+
+    private List<byte[]> signatures(Message part) {
+        return signature.values(part).stream()
+                .flatMap(text -> encoding.decode(text).stream())
+                .toList();
     }
 }

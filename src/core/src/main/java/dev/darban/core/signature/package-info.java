@@ -1,4 +1,4 @@
-/** One verifier and signer for every HMAC signature scheme. */
+/** One verifier and signer for every way in which a sender proves who it is. */
 @NullMarked
 package dev.darban.core.signature;
 

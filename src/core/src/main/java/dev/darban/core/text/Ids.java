@@ -36,7 +36,7 @@ public final class Ids {
         return HexFormat.of().formatHex(bytes);
     }
 
-    static MessageDigest sha256() {
+    public static MessageDigest sha256() {
         try {
             return MessageDigest.getInstance("SHA-256");
         } catch (NoSuchAlgorithmException e) {

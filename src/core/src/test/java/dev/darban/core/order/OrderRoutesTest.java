@@ -21,6 +21,17 @@ class OrderRoutesTest {
     private final Shop shop = new Shop(rig);
 
     @Test
+    void theStatusUrlIsAtThePublicUrlOrElseAtTheHostThatWasCalled() {
+        shop.register("o", "s");
+        assertThat(shop.order("o").path("status_url").asText()).startsWith("http://shop/order-status/");
+
+        rig.set("PUBLIC_URL", "https://pay.example.com/hooks/");
+        rig.advance(Duration.ofMinutes(2));
+        assertThat(shop.order("o").path("status_url").asText())
+                .startsWith("https://pay.example.com/hooks/order-status/");
+    }
+
+    @Test
     void thePriceIsFixedAtRegistration() {
         assertThat(shop.call("PUT", "o", "{'currency':'USDT','total':'25.00'}").status())
                 .isEqualTo(201);

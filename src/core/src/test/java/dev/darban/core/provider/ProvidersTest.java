@@ -2,7 +2,6 @@ package dev.darban.core.provider;
 
 import static dev.darban.core.Rig.SECRET;
 import static dev.darban.core.Rig.bytes;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -10,23 +9,12 @@ import static org.assertj.core.api.Assertions.tuple;
 import com.standardwebhooks.Webhook;
 import dev.darban.core.Rig;
 import dev.darban.core.Settings;
-import dev.darban.core.http.Headers;
-import dev.darban.core.settings.Secret;
-import dev.darban.core.signature.Refusal;
-import dev.darban.core.text.Json;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.HexFormat;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -38,56 +26,9 @@ class ProvidersTest {
         rig.set("SOURCES_X_PROVIDER", provider, "SOURCES_X_SECRET", SECRET);
     }
 
-    private static Map<String, String> pairs(String text) {
-        return Stream.of(text.split(" \\+ ", -1))
-                .map(pair -> pair.split(": ", 2))
-                .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
-    }
-
     private void describe(String settings) {
         add("hmac");
-        pairs(settings).forEach((name, value) -> rig.set("SOURCES_X_" + name, value));
-    }
-
-    /** The vectors are those that each vendor publishes. */
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-        github|It's a Secret to Everybody|0|Hello, World!|X-Hub-Signature-256: sha256=757107ea0eb2509fc211221cce984b8a37570b6d7586c22c46f4379c8b043e17
-        standard|whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw|1614265330|{"test": 2432232314}|webhook-id: msg_p5jXN8AQM9LWM0D4loKWxJek + webhook-timestamp: 1614265330 + webhook-signature: v1,AAAA v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE=
-        standard|whsec_plJ3nmyCDGBKInavdOK15jsl|1731705121|{"event_type":"ping","data":{"success":true}}|svix-id: msg_loFOjxBNrRLzqYUf + svix-timestamp: 1731705121 + svix-signature: v1,rAvfW3dJ/X/qxhsaXPOyyCGmRKsaKWcsNccKXlIktD0=
-        shopify|7008c5f4da4718b9b45d26d3fcbbb157|0|{"foo":"bar"}|X-Shopify-Hmac-Sha256: +R9TwYM4mbLTk3hEAOBkpA7zW2lc9vNFmVKs2u2jtyY=
-        """)
-    void aVendorsVectorHoldsForItsBodyAlone(String provider, String secret, long at, String body, String headers) {
-        Function<String, Optional<Refusal>> refusal = text -> Providers.named(provider)
-                .orElseThrow()
-                .scheme()
-                .refusal(
-                        new Headers(pairs(headers)),
-                        text.getBytes(UTF_8),
-                        List.of(new Secret(secret)),
-                        Instant.ofEpochSecond(at));
-        assertThat(refusal.apply(body)).isEmpty();
-        assertThat(refusal.apply(body + " ")).contains(Refusal.WRONG_SIGNATURE);
-    }
-
-    /** Signs as each guide says, without Darban's own signer. */
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-        meta     | {}      | X-Hub-Signature-256: sha256=S
-        flux     | N.{}    | X-Flux-Timestamp: N + X-Flux-Signature: S
-        coinland | N.{}    | x-pay-signature: t=N, v1=S
-        slack    | v0:N:{} | X-Slack-Request-Timestamp: N + X-Slack-Signature: v0=S
-        """)
-    void aSignatureMadeByTheGuideIsAccepted(String provider, String signed, String headers)
-            throws GeneralSecurityException {
-        add(provider);
-        String time = Long.toString(rig.now().getEpochSecond());
-        Mac mac = Mac.getInstance("HmacSHA256");
-        mac.init(new SecretKeySpec(SECRET.getBytes(UTF_8), "HmacSHA256"));
-        String signature = HexFormat.of().formatHex(mac.doFinal(bytes(signed.replace("N", time))));
-        assertThat(rig.post("x", pairs(headers.replace("N", time).replaceAll("S$", signature)), bytes("{}"))
-                        .status())
-                .isLessThan(300);
+        Signatures.pairs(settings).forEach((name, value) -> rig.set("SOURCES_X_" + name, value));
     }
 
     @Test
@@ -142,7 +83,7 @@ class ProvidersTest {
     void eachSourceOfAProviderHasIdsOfItsOwn(String provider, String type) {
         add(provider);
         rig.set("SOURCES_" + provider.toUpperCase(Locale.ROOT) + "_SECRET", SECRET);
-        byte[] sample = Json.bytes(Providers.named(provider).orElseThrow().sample("id", rig.now()));
+        byte[] sample = Providers.named(provider).orElseThrow().sample("id", rig.now());
         Stream.of("x", "x", provider).forEach(source -> rig.post(source, "id", sample));
         rig.drain();
         assertThat(rig.inbox.typesSeen()).containsExactly(type, type);
@@ -161,15 +102,6 @@ class ProvidersTest {
         assertThat(rig.inbox.ofType(type))
                 .extracting(event -> event.path("data"))
                 .containsExactly(Rig.json(data));
-    }
-
-    @Test
-    void slacksChallengeIsAnsweredOnlyWhenItIsSigned() {
-        add("slack");
-        String body = "{'type':'url_verification','challenge':'abc'}";
-        assertThat(rig.post("x", Map.of(), bytes(body)).body()).doesNotContain("abc");
-        assertThat(rig.post("x", body).body()).isEqualTo("abc");
-        assertThat(rig.items()).isEmpty();
     }
 
     @ParameterizedTest
@@ -194,11 +126,7 @@ class ProvidersTest {
         rig.post(
                 "x",
                 "id",
-                Json.bytes(Settings.read(rig.settings)
-                        .source("x")
-                        .orElseThrow()
-                        .provider()
-                        .sample("7", rig.now())));
+                Settings.read(rig.settings).source("x").orElseThrow().provider().sample("7", rig.now()));
         rig.settings.keySet().removeIf(name -> name.startsWith("DARBAN_SOURCES_X_"));
         rig.advance(Duration.ofMinutes(2));
         assertThat(rig.drain())
@@ -229,6 +157,19 @@ class ProvidersTest {
         SIGNATURE_HEADER: S + TIMESTAMP_HEADER: s                | TIMESTAMP_HEADER
         SIGNATURE_HEADER: S + ID_POINTER: id                     | ID_POINTER
         SIGNATURE_HEADER: S + ID_POINTER: /id + ID_HEADER: I     | ID_HEADER
+        SIGNATURE_HEADER: S + ID: {body}                         | ID
+        SIGNATURE_HEADER: S + ITEMS: /events                     | ITEMS
+        SIGNATURE_HEADER: S + CONTEXT: id=X-Id                   | CONTEXT
+        SIGNATURE_HEADER: S + SIGNED: {url}                      | SIGNED
+        SIGNATURE_POINTER: /signature                            | SIGNED
+        SIGNATURE_HEADER: S + ACCEPTED_STATUS: 500               | ACCEPTED_STATUS
+        SIGNATURE_HEADER: S + SINGLE_USE: true                   | SINGLE_USE
+        SIGNATURE_HEADER: S + HANDSHAKE_CHALLENGE: {/challenge}  | HANDSHAKE_WHEN
+        SIGNATURE_HEADER: S + HANDSHAKE_CHALLENGE: {query:u} + HANDSHAKE_VISIT: .* | HANDSHAKE_VISIT
+        SIGNATURE_HEADER: S + SIGNED: {/id} + HANDSHAKE_CHALLENGE: {query:c} + HANDSHAKE_ANSWER: {signature} | HANDSHAKE_ANSWER
+        PROVIDER: publickey + SIGNATURE_HEADER: S                | SECRET
+        PROVIDER: publickey + SIGNATURE_HEADER: S + CERTIFICATE_HEADER: C + CERTIFICATE_URLS: a | SIGNED
+        PROVIDER: publickey + SIGNATURE_HEADER: S + CERTIFICATE_HEADER: C + SIGNED: {secret}{body} | CERTIFICATE_URLS
         """)
     void aDescriptionThatMakesNoSenseFailsByName(String settings, String name) {
         describe(settings);

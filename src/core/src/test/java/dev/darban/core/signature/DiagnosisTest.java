@@ -3,12 +3,15 @@ package dev.darban.core.signature;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.darban.core.Rig;
+import dev.darban.core.http.Fetcher;
 import dev.darban.core.http.Headers;
 import dev.darban.core.provider.Providers;
 import dev.darban.core.settings.Secret;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -18,12 +21,17 @@ class DiagnosisTest {
             Providers.named("coinland").orElseThrow().scheme();
     private static final Instant NOW = Instant.ofEpochSecond(1_800_000_000);
 
+    private static Keyring keys(String... secrets) {
+        return new Keyring(Stream.of(secrets).map(Secret::new).toList(), Optional.empty(), new Certificates(url -> {
+            throw new Fetcher.FailedException(url, "is down");
+        }));
+    }
+
     private static Diagnosis diagnose(Map<String, String> headers, String body) {
         return Diagnosis.of(
-                SCHEME,
-                new Headers(headers),
-                Rig.bytes(body.replace("¶", "\n")),
-                List.of(new Secret("now"), new Secret("before")),
+                Authentication.by(SCHEME),
+                new Message("", new Headers(headers), Rig.bytes(body.replace("¶", "\n"))),
+                keys("now", "before"),
                 Map.of("another source's", new Secret("other")),
                 NOW);
     }
@@ -50,6 +58,40 @@ class DiagnosisTest {
                 captured);
         assertThat(diagnosis.accepted()).isEqualTo(accepted);
         assertThat(diagnosis.text()).contains(cause).doesNotContainPattern("[0-9a-f]{16}");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+        telegram | X-Telegram-Bot-Api-Secret-Token | guess | {} | Wrong token
+        square   | x-square-hmacsha256-signature   | AAAA  | {} | taken to be https://example.com/webhooks/a with its query;
+        mailgun  | Host | a | {'signature':{'signature':'00'}} | Missing field: /signature/timestamp
+        twilio   | X-Twilio-Signature              | AAAA  | {} | Malformed body
+        sns      | Host | a | {'Signature':'AAAA','Timestamp':'2027-01-02T10:00:00Z','TopicArn':'b','SigningCertURL':'c'} | /TopicArn is not the source's
+        sns      | Host | a | {'Signature':'AAAA','Timestamp':'2027-01-02T10:00:00Z','TopicArn':'now','SigningCertURL':'c'} | Untrusted certificate
+        """)
+    void eachMechanismHasCausesOfItsOwn(String provider, String header, String value, String body, String cause) {
+        Message message =
+                new Message("https://example.com/webhooks/a?b", new Headers(Map.of(header, value)), Rig.bytes(body));
+        Authentication authentication = Providers.named(provider).orElseThrow().authentication();
+
+        assertThat(Diagnosis.of(authentication, message, keys("now"), Map.of(), NOW)
+                        .text())
+                .contains(cause);
+    }
+
+    @Test
+    void aKeyInAnotherFormatIsNamed() {
+        byte[] body = Rig.bytes("{}");
+        Headers headers = new Headers(SCHEME.keyed(KeyFormat.HEX).sign("", NOW, body, List.of(new Secret("abcdef"))));
+
+        assertThat(Diagnosis.of(
+                                Authentication.by(SCHEME),
+                                new Message("", headers, body),
+                                keys("abcdef"),
+                                Map.of(),
+                                NOW)
+                        .text())
+                .contains("KEY_FORMAT=hex");
     }
 
     @Test

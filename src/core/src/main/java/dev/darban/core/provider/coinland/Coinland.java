@@ -85,14 +85,14 @@ public final class Coinland implements Provider {
     }
 
     @Override
-    public JsonNode sample(String id, Instant now) {
-        return Json.object()
+    public byte[] sample(String id, Instant now) {
+        return Json.bytes(Json.object()
                 .put("event_id", id)
                 .put("type", "payment.completed")
                 .put("session_id", "session-" + id)
                 .put("reference_id", "order-" + id)
                 .put("payment_id", "payment-" + id)
-                .put("status", "completed");
+                .put("status", "completed"));
     }
 
     /** Its type is fixed, so that a new Coinland type can never pass for one that Darban has confirmed. */

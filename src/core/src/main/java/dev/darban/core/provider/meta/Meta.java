@@ -1,6 +1,5 @@
 package dev.darban.core.provider.meta;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.darban.core.provider.Delivery;
 import dev.darban.core.provider.Fact;
 import dev.darban.core.provider.Provider;
@@ -45,8 +44,8 @@ public final class Meta implements Provider {
     }
 
     @Override
-    public JsonNode sample(String id, Instant now) {
-        return Json.readTrusted("""
+    public byte[] sample(String id, Instant now) {
+        return Json.bytes(Json.readTrusted("""
                 {"object": "whatsapp_business_account", "entry": [{"id": "100000000000001", "changes": [{
                   "field": "messages", "value": {
                     "messaging_product": "whatsapp",
@@ -54,6 +53,6 @@ public final class Meta implements Provider {
                     "contacts": [{"profile": {"name": "مشتری نمونه"}, "wa_id": "15550100002"}],
                     "messages": [{"from": "15550100002", "id": "wamid.%s", "timestamp": "%s",
                                   "type": "text", "text": {"body": "سلام! سفارشم کی می‌رسد؟ 📦"}}]}}]}]}
-                """.formatted(id, now.getEpochSecond()));
+                """.formatted(id, now.getEpochSecond())));
     }
 }
