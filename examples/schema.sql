@@ -13,5 +13,15 @@ CREATE TABLE IF NOT EXISTS messages (
   version INTEGER NOT NULL,
   text TEXT,
   status TEXT,
-  deleted INTEGER NOT NULL
+  deleted INTEGER NOT NULL,
+  sent_at TEXT,
+  direction TEXT,
+  type TEXT,
+  media_id TEXT,
+  received_at TEXT,
+  position INTEGER
 );
+
+-- WhatsApp's times are whole seconds. Within one, messages stand as Darban received them, and then as their delivery listed them.
+CREATE VIEW IF NOT EXISTS inbox AS
+SELECT * FROM messages ORDER BY conversation_id, julianday(sent_at), julianday(received_at), position;

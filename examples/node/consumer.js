@@ -8,6 +8,8 @@ import { Webhook, WebhookVerificationError } from "standardwebhooks";
 const MAX_BYTES = 16 * 1024 * 1024;
 const sql = (name) => readFileSync(new URL(`../${name}.sql`, import.meta.url), "utf8");
 const upsertMessage = sql("upsert-message");
+const placeMessage = sql("place-message");
+const STATE_COLUMNS = ["text", "status", "sent_at", "direction", "type", "media_id"];
 const webhook = new Webhook(process.env.WEBHOOK_SECRET);
 const db = new sqlite.Database(process.env.DATABASE ?? "consumer.db");
 db.exec(sql("schema"));
@@ -25,7 +27,7 @@ function handleOnce(event) {
 }
 
 // Every other type is acknowledged and ignored.
-function apply({ type, data, context, subject, other_subjects: others = [] }) {
+function apply({ type, timestamp, data, context, subject, other_subjects: others = [] }) {
   if (type === "coinland.order.paid") {
     db.run("INSERT INTO shipments VALUES (?, ?)", [data.reference_id, data.payment_id]);
   } else if (type.startsWith("meta.")) {
@@ -37,7 +39,10 @@ function apply({ type, data, context, subject, other_subjects: others = [] }) {
     const conversationId = conversation ? idOf(conversation) : null;
     if (conversation) db.run("INSERT OR IGNORE INTO conversations VALUES (?)", [conversationId]);
     for (const { id, version, state } of subject && subject.id !== conversation?.key ? [subject, ...others] : []) {
-      db.run(upsertMessage, [id, conversationId, version, state.text ?? null, state.status ?? null, state.deleted ?? false]);
+      db.run(upsertMessage, [id, conversationId, version, state.deleted ?? false, ...STATE_COLUMNS.map((name) => state[name] ?? null)]);
+    }
+    if (/[._](message|echo|history)$/.test(type) && subject) {
+      db.run(placeMessage, [data.id ?? data.message.mid, timestamp, context.position ?? 0]);
     }
   }
 }

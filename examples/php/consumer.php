@@ -52,8 +52,13 @@ function apply(PDO $db, array $event): void
         $isMessage = isset($event['subject']) && $event['subject']['id'] !== ($conversation['key'] ?? null);
         foreach ($isMessage ? [$event['subject'], ...$event['other_subjects'] ?? []] : [] as $message) {
             $state = $message['state'];
-            run($db, file_get_contents(__DIR__ . '/../upsert-message.sql'), [$message['id'], $conversationId,
-                $message['version'], $state['text'] ?? null, $state['status'] ?? null, (int) isset($state['deleted'])]);
+            $columns = array_map(fn ($name) => $state[$name] ?? null, ['text', 'status', 'sent_at', 'direction', 'type', 'media_id']);
+            run($db, file_get_contents(__DIR__ . '/../upsert-message.sql'),
+                [$message['id'], $conversationId, $message['version'], (int) isset($state['deleted']), ...$columns]);
+        }
+        if ($isMessage && preg_match('/[._](message|echo|history)$/', $event['type'])) {
+            run($db, file_get_contents(__DIR__ . '/../place-message.sql'),
+                [$event['data']['id'] ?? $event['data']['message']['mid'], $event['timestamp'], $event['context']['position'] ?? 0]);
         }
     }
 }

@@ -24,9 +24,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -56,9 +59,24 @@ class ExamplesTest {
             callers.send(
                     whatsApp(
                             "'messages':[{'id':'r','from_user_id':'IR.1','type':'revoke','revoke':{'original_message_id':'m2'}}]"));
-            eventually(() -> assertThat(stack.world.arrivals).hasSize(7));
-            arrivals = List.copyOf(stack.world.arrivals);
+            callers.send(whatsApp("'messages':["
+                    + Stream.of("f", "b", "d", "a", "e", "c")
+                            .map(ExamplesTest::image)
+                            .collect(Collectors.joining(",")) + "]"));
+            eventually(() -> assertThat(stack.world.arrivals).hasSize(13));
+            // Last first within each delivery, so that only the positions can put the inbox in order.
+            arrivals = stack.world.arrivals.stream()
+                    .sorted(Comparator.comparing((World.Arrival arrival) -> Instant.parse(
+                                    arrival.event().path("timestamp").asText()))
+                            .thenComparing(arrival ->
+                                    -arrival.event().at("/context/position").asInt()))
+                    .toList();
         }
+    }
+
+    private static String image(String id) {
+        return "{'id':'%s','from':'989120000000','timestamp':'1800000060','type':'image','image':{'id':'media-%<s'}}"
+                .formatted(id);
     }
 
     private static Webhook whatsApp(String lists) {
@@ -146,11 +164,25 @@ class ExamplesTest {
             consumer.destroy();
         }
         String rows =
-                "SELECT 'shipped ' || reference AS r FROM shipments UNION ALL SELECT 'contact' FROM contacts UNION ALL SELECT 'conversation' FROM conversations UNION ALL SELECT id || ' ' || coalesce(text, 'gone') FROM messages";
+                "SELECT 'shipped ' || reference AS r FROM shipments UNION ALL SELECT 'contact' FROM contacts UNION ALL SELECT 'conversation' FROM conversations";
         assertThat(Shell.run(EXAMPLES, environment, "", querying.apply(rows))
                         .succeeded()
                         .lines())
-                .containsExactlyInAnyOrder("shipped o2", "contact", "conversation", "m1 درود", "m2 gone");
+                .containsExactlyInAnyOrder("shipped o2", "contact", "conversation");
+        String inbox =
+                "SELECT printf('%s %s %s %s %s', id, time(sent_at), direction, type, coalesce(text, media_id, 'gone')) AS r FROM inbox";
+        assertThat(Shell.run(EXAMPLES, environment, "", querying.apply(inbox))
+                        .succeeded()
+                        .lines())
+                .containsExactly(
+                        "m1 08:00:00 inbound text درود",
+                        "m2 08:00:00 inbound text gone",
+                        "f 08:01:00 inbound image media-f",
+                        "b 08:01:00 inbound image media-b",
+                        "d 08:01:00 inbound image media-d",
+                        "a 08:01:00 inbound image media-a",
+                        "e 08:01:00 inbound image media-e",
+                        "c 08:01:00 inbound image media-c");
     }
 
     private static int post(String url, World.Arrival arrival, Instant at, List<Secret> secrets) {

@@ -22,7 +22,7 @@ public record Subject(long version, Map<String, Ranked> fields) {
     }
 
     public boolean supersedes(SubjectUpdate update) {
-        Ranked kept = fields.get(update.principal());
+        Ranked kept = Synonyms.resolve(fields).get(Synonyms.renaming(fields).apply(update.principal()));
         Ranked offered = update.fields().get(update.principal());
         return kept != null && offered != null && kept.beats(offered);
     }
@@ -30,7 +30,7 @@ public record Subject(long version, Map<String, Ranked> fields) {
     /** What destinations see: the winning values, without the cleared ones. */
     public ObjectNode state() {
         ObjectNode state = Json.object();
-        new TreeMap<>(fields).forEach((name, field) -> {
+        Synonyms.resolve(fields).forEach((name, field) -> {
             String[] path = name.split("/", 2);
             ObjectNode holder = path.length == 2 ? state.withObjectProperty(path[0]) : state;
             if (!field.value().isNull()) {

@@ -27,6 +27,13 @@ public record SubjectUpdate(String id, String principal, Map<String, Ranked> fie
         return new SubjectUpdate(id, principal, more);
     }
 
+    /** With the other's fields too, which replace those of the same name. */
+    public SubjectUpdate and(SubjectUpdate other) {
+        Map<String, Ranked> more = new TreeMap<>(fields);
+        more.putAll(other.fields);
+        return new SubjectUpdate(id, principal, more);
+    }
+
     static SubjectUpdate read(JsonNode json) {
         return new SubjectUpdate(
                 json.path("id").asText(), json.path("principal").asText(), Ranked.readAll(json.path("fields")));

@@ -25,7 +25,16 @@ final class Changes {
         }
         String id = Fields.id(value, "comment_id", "post_id", "id", "media_id", "message_template_id");
         String sentAt = !id.isEmpty() && happensOnce(field, value) ? "" : where.sentAt();
-        return where.fact(kind, value, List.of(field, Json.canonical(value), sentAt), List.of(id), List.of());
+        return withAuthor(where, value.path("from"))
+                .fact(kind, value, List.of(field, Json.canonical(value), sentAt), List.of(id), List.of());
+    }
+
+    /** Whoever posts or comments has the id that their messages have. */
+    private static ItemContext withAuthor(ItemContext where, JsonNode author) {
+        ItemContext messaging = where.inMessaging();
+        return Fields.id(author, "id").equals(where.account())
+                ? where
+                : where.noting("contact", Person.inMessaging(messaging, author).contact(messaging));
     }
 
     /** A post or comment is added once and removed once. A like, an edit or a hiding can come again word for word. */

@@ -45,6 +45,10 @@ final class Fields {
         return node.isMissingNode() || node.isNull() ? List.of() : List.of(node);
     }
 
+    static int count(JsonNode holder, List<String> lists) {
+        return lists.stream().mapToInt(list -> items(holder.path(list)).size()).sum();
+    }
+
     /** A shallow copy without these fields. */
     static ObjectNode without(JsonNode object, Collection<String> names) {
         ObjectNode rest = Json.object();

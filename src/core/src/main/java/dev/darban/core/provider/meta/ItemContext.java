@@ -47,8 +47,9 @@ record ItemContext(String product, List<String> scope, String sentAt, ObjectNode
         return new ItemContext(product, number, sentAt, context).noting("metadata", metadata);
     }
 
-    ItemContext as(String otherProduct) {
-        return new ItemContext(otherProduct, scope, sentAt, context);
+    /** A page's conversations are Messenger's. */
+    ItemContext inMessaging() {
+        return product.equals("page") ? new ItemContext("messenger", scope, sentAt, context) : this;
     }
 
     ItemContext noting(String name, JsonNode value) {
@@ -77,10 +78,10 @@ record ItemContext(String product, List<String> scope, String sentAt, ObjectNode
     }
 
     /** An item with no id and no time of its own may happen again word for word, so the entry's time tells them apart. */
-    Fact anonymous(String kind, JsonNode data) {
+    Fact anonymous(String kind, JsonNode data, String... more) {
         boolean dated = !Fields.id(data, "timestamp").isEmpty();
-        return fact(
-                kind, data, List.of(kind, field(), Json.canonical(data), dated ? "" : sentAt), List.of(), List.of());
+        Stream<String> identity = Stream.of(kind, field(), Json.canonical(data), dated ? "" : sentAt);
+        return fact(kind, data, Stream.concat(identity, Stream.of(more)).toList(), List.of(), List.of());
     }
 
     Fact unknown(JsonNode data) {

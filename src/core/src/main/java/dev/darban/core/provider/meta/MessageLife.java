@@ -1,7 +1,9 @@
 package dev.darban.core.provider.meta;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.darban.core.subject.SubjectUpdate;
+import dev.darban.core.subject.Synonyms;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -20,12 +22,20 @@ final class MessageLife {
 
     private static final Set<String> PLACEHOLDERS = Set.of("unsupported", "unknown", "media_placeholder", "errors");
 
+    /** @param mediaId empty if there is none */
+    record Content(@Nullable String text, String mediaId) {
+        private SubjectUpdate update(String id, long... rank) {
+            SubjectUpdate update = SubjectUpdate.of(id, "text", text, rank);
+            return mediaId.isEmpty() ? update : update.and("media_id", mediaId, rank);
+        }
+    }
+
     private MessageLife() {}
 
-    static SubjectUpdate sent(String id, String type, @Nullable String text, boolean inbound, long millis) {
+    static SubjectUpdate sent(String id, String type, Content content, boolean inbound, long millis) {
         long tier = PLACEHOLDERS.contains(type) ? PLACEHOLDER : ORIGINAL;
         // A copy without its text, as history can be, must not blank one that has it.
-        SubjectUpdate update = SubjectUpdate.of(id, "text", text, tier, text == null ? 0 : 1)
+        SubjectUpdate update = content.update(id, tier, content.text() == null ? 0 : 1)
                 .and("type", type.isEmpty() ? null : type, tier)
                 .and("direction", inbound ? "inbound" : "outbound", tier);
         return millis == 0
@@ -34,8 +44,8 @@ final class MessageLife {
     }
 
     /** @param sequence the edit's number or time */
-    static SubjectUpdate edited(String id, @Nullable String text, long sequence) {
-        return SubjectUpdate.of(id, "text", text, EDITED, sequence).and("edited", true);
+    static SubjectUpdate edited(String id, Content content, long sequence) {
+        return content.update(id, EDITED, sequence).and("edited", true);
     }
 
     /** Says nothing, and so only has the event carry the message's state. */
@@ -44,31 +54,61 @@ final class MessageLife {
     }
 
     static SubjectUpdate deleted(String id) {
-        return SubjectUpdate.of(id, "text", null, DELETED).and("deleted", true);
+        return SubjectUpdate.of(id, "text", null, DELETED)
+                .and("media_id", null, DELETED)
+                .and("deleted", true);
     }
 
     /** Within one instant a removal wins, since it can only follow the reaction that it removes. */
-    static SubjectUpdate reacted(String id, String actor, @Nullable String emoji, long millis) {
+    static SubjectUpdate reacted(String id, ItemContext described, @Nullable String emoji, long millis) {
+        List<String> names = reactor(described);
         boolean removed = emoji == null || emoji.isEmpty();
-        return SubjectUpdate.of(id, "reactions/" + actor, removed ? null : emoji, millis, removed ? 1 : 0);
+        SubjectUpdate update =
+                SubjectUpdate.of(id, "reactions/" + names.get(0), removed ? null : emoji, millis, removed ? 1 : 0);
+        // Outside a group WhatsApp has one customer, even if no event gives their number and user id together.
+        boolean sole = names.size() == 1
+                && names.get(0).startsWith("whatsapp:")
+                && !described.context().at("/conversation/key").asText().contains(":group:");
+        return sole
+                ? Synonyms.sole(update, names.get(0), names.get(0).startsWith("whatsapp:user:"))
+                : Synonyms.link(update, names);
     }
 
-    /** @param participant who the status is about in a group, else empty */
-    static SubjectUpdate reached(String id, String status, String participant, JsonNode errors) {
-        int rank = PROGRESS.indexOf(status);
-        if (status.equals("failed")) {
+    private static List<String> reactor(ItemContext described) {
+        List<String> keys = described
+                .context()
+                .at("/contact/keys")
+                .valueStream()
+                .map(JsonNode::asText)
+                .toList();
+        if (Fields.id(described.context(), "direction").equals("outbound")) {
+            return List.of("business");
+        }
+        return keys.isEmpty() ? List.of(described.product() + ":unknown") : keys;
+    }
+
+    /** @param participant the ids of who the status is about in a group, else empty */
+    static SubjectUpdate reached(String id, String status, List<String> participant, JsonNode errors) {
+        if (status.equals("deleted")) {
+            return deleted(id);
+        }
+        // History spells a failure as an error.
+        if (status.equals("failed") || status.equals("error")) {
             return SubjectUpdate.of(id, "failed", true).and("errors", errors.isArray() ? errors : null, errors.size());
         }
+        int rank = PROGRESS.indexOf(status);
         if (rank < 0) {
             return SubjectUpdate.of(id, "other_statuses/" + status, true);
         }
         return participant.isEmpty()
                 ? SubjectUpdate.of(id, "status", status, rank)
-                : SubjectUpdate.of(id, "participants/" + participant, status, rank)
+                : Synonyms.link(SubjectUpdate.of(id, "participants/" + participant.get(0), status, rank), participant)
                         .and("status", status, rank);
     }
 
     static SubjectUpdate withStatus(SubjectUpdate update, String status) {
-        return PROGRESS.contains(status) ? update.and("status", status, PROGRESS.indexOf(status)) : update;
+        return status.isEmpty()
+                ? update
+                : update.and(reached(update.id(), status, List.of(), MissingNode.getInstance()));
     }
 }

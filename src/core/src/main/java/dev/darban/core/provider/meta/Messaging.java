@@ -7,10 +7,7 @@ import dev.darban.core.provider.Fact;
 import dev.darban.core.subject.SubjectUpdate;
 import dev.darban.core.text.Json;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** One item of Messenger or Instagram messaging, which share a format. */
@@ -26,18 +23,21 @@ final class Messaging {
     private final String channel;
     private final JsonNode item;
     private final boolean inbound;
-    private final Person person;
+
     private final String sender;
     private final long at;
 
     private Messaging(ItemContext entry, String channel, JsonNode item) {
-        ItemContext product = entry.product().equals("page") ? entry.as("messenger") : entry;
+        ItemContext product = entry.inMessaging();
         this.channel = channel;
         this.item = item;
         sender = Fields.id(item.path("sender"), "id", "user_ref");
         inbound = !item.at("/message/is_echo").asBoolean() && (sender.isEmpty() || !sender.equals(entry.account()));
-        person = person(product, item.path(inbound ? "sender" : "recipient"));
-        where = person.describe(product, "", inbound);
+        // Someone who came through a website's plugin is first known by a reference alone.
+        where = Person.inMessaging(product, item.path(inbound ? "sender" : "recipient"))
+                .with("user_ref", Fields.id(item.path("optin"), "user_ref"))
+                .with("user_ref", Fields.id(item.path("prior_message"), "identifier"))
+                .describe(product, "", inbound);
         at = Fields.millis(item.path("timestamp"));
     }
 
@@ -45,19 +45,23 @@ final class Messaging {
         return new Messaging(entry, channel, item).fact();
     }
 
-    private static Person person(ItemContext where, JsonNode side) {
-        Map<String, String> ids = new LinkedHashMap<>();
-        List<String> handles = new ArrayList<>();
-        for (String name : List.of("id", "user_ref", "username")) {
-            String id = Fields.id(side, name);
-            if (!id.isEmpty()) {
-                ids.put(name.equals("id") ? (where.product().equals("instagram") ? "igsid" : "psid") : name, id);
-                if (!name.equals("username")) {
-                    handles.add((name.equals("id") ? "user:" : "ref:") + id);
-                }
-            }
-        }
-        return new Person(handles, ids, Fields.text(side.path("name")), side);
+    static boolean isItem(JsonNode node) {
+        return node.path("sender").isObject() && node.path("recipient").isObject();
+    }
+
+    /** One step of a Messenger call. A step such as a media update can come many times in one call. */
+    static Fact call(ItemContext entry, JsonNode call) {
+        ItemContext where = entry.inMessaging();
+        String id = Fields.id(call, "id");
+        String from = Fields.id(call, "from");
+        boolean inbound = !from.isEmpty() && !from.equals(where.account());
+        ObjectNode side = Json.object().put("id", inbound ? from : Fields.id(call, "recipient_id", "to"));
+        ItemContext described = Fields.id(side, "id").isEmpty()
+                ? where
+                : Person.inMessaging(where, side).describe(where, "", inbound);
+        return id.isEmpty()
+                ? described.unknown(call)
+                : described.fact("call", call, List.of("call", id, Json.canonical(call)), List.of(id), List.of());
     }
 
     private Fact fact() {
@@ -70,9 +74,14 @@ final class Messaging {
         return switch (kind) {
             case "delivery" -> receipt("delivery", "delivered", body);
             case "read" -> receipt("read", "read", body);
-            case "postback" -> mid.isEmpty() ? byContent(kind) : fact(kind, mid, List.of(mid), List.of());
-            case "message" -> mid.isEmpty() ? byContent("unknown") : message(mid, body);
-            case "message_edit" -> mid.isEmpty() ? byContent("unknown") : edit(mid, body);
+            case "postback" ->
+                mid.isEmpty()
+                        ? byContent(kind)
+                        : fact(kind, mid, List.of(mid), List.of()).distinctBy(Essence.WHOLE);
+            case "message" ->
+                mid.isEmpty() ? byContent("unknown") : message(mid, body).distinctBy(Essence.CONTENT);
+            case "message_edit" ->
+                mid.isEmpty() ? byContent("unknown") : edit(mid, body).distinctBy(Essence.CONTENT);
             case "reaction" -> mid.isEmpty() ? byContent("unknown") : reaction(mid, body);
             default -> byContent(otherKind());
         };
@@ -85,11 +94,17 @@ final class Messaging {
         String text = Fields.text(message.path("text"));
         String attached = Fields.id(message.at("/attachments/0"), "type");
         String type = attached.isEmpty() ? (text == null ? "unsupported" : "text") : attached;
+        String mediaId = Fields.id(
+                message.at("/attachments/0/payload"),
+                "attachment_id",
+                "sticker_id",
+                "reel_video_id",
+                "ig_post_media_id");
         return fact(
                 inbound ? "message" : "echo",
                 mid,
                 List.of(mid),
-                List.of(MessageLife.sent(mid, type, text, inbound, at)));
+                List.of(MessageLife.sent(mid, type, new MessageLife.Content(text, mediaId), inbound, at)));
     }
 
     /** Instagram also reports an edit number 0 with no text, which is no edit. */
@@ -99,15 +114,16 @@ final class Messaging {
         SubjectUpdate update = text == null || number.equals("0")
                 ? MessageLife.mentioned(mid)
                 : MessageLife.edited(
-                        mid, text, number.isEmpty() ? at : edit.path("num_edit").asLong(0));
+                        mid,
+                        new MessageLife.Content(text, ""),
+                        number.isEmpty() ? at : edit.path("num_edit").asLong(0));
         return fact("edit", mid, List.of(mid, number.isEmpty() ? Json.canonical(item) : number), List.of(update));
     }
 
     private Fact reaction(String mid, JsonNode reaction) {
         String action = Fields.id(reaction, "action");
         String emoji = Fields.id(reaction, "emoji", "reaction");
-        SubjectUpdate update =
-                MessageLife.reacted(mid, person.actor(where, inbound), action.equals("unreact") ? null : emoji, at);
+        SubjectUpdate update = MessageLife.reacted(mid, where, action.equals("unreact") ? null : emoji, at);
         return fact("reaction", mid, List.of(sender, mid, action, emoji, time()), List.of(update));
     }
 
@@ -131,7 +147,7 @@ final class Messaging {
                         watermark))
                 : mids.stream()
                         .limit(MAX_RECEIPT_SUBJECTS)
-                        .map(mid -> MessageLife.reached(mid, status, "", MissingNode.getInstance()))
+                        .map(mid -> MessageLife.reached(mid, status, List.of(), MissingNode.getInstance()))
                         .toList();
         List<String> identity = Stream.concat(Stream.of(sender, Long.toString(watermark)), mids.stream())
                 .toList();

@@ -1,5 +1,7 @@
 package dev.darban.core.provider.meta;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.darban.core.provider.Delivery;
 import dev.darban.core.provider.Fact;
 import dev.darban.core.provider.Provider;
@@ -38,9 +40,19 @@ public final class Meta implements Provider {
         });
     }
 
+    /**
+     * A body with errors and no time at all. Looking for the quoted names needs no parser, and a wrong guess costs only a
+     * second delivery, whose other items keep their ids.
+     */
+    @Override
+    public boolean mayRecur(byte[] body) {
+        String text = new String(body, ISO_8859_1);
+        return !text.contains("\"timestamp\"") && !text.contains("\"time\"") && text.contains("\"errors\"");
+    }
+
     @Override
     public List<Fact> split(Delivery delivery) throws UnreadableException {
-        return Batch.split(delivery.json());
+        return Batch.split(delivery.id(), delivery.json());
     }
 
     @Override

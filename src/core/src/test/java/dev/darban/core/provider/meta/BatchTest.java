@@ -3,6 +3,7 @@ package dev.darban.core.provider.meta;
 import static dev.darban.core.provider.meta.Bodies.entry;
 import static dev.darban.core.provider.meta.Bodies.messages;
 import static dev.darban.core.provider.meta.Bodies.messaging;
+import static dev.darban.core.provider.meta.Bodies.split;
 import static dev.darban.core.provider.meta.Bodies.status;
 import static dev.darban.core.provider.meta.Bodies.text;
 import static dev.darban.core.provider.meta.Bodies.whatsApp;
@@ -27,9 +28,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class BatchTest {
-    private static List<Fact> split(String body) throws UnreadableException {
-        return Batch.split(Rig.json(body));
-    }
 
     private static String id(String body) throws UnreadableException {
         return split(body).get(0).eventId("meta");
@@ -60,10 +58,91 @@ class BatchTest {
         'changes':[{'field':'picture'}]                                          | page.picture
         'changed_fields':['about']                                               | page.changed_field
         'standby':[{'message':{'mid':'m'}}]                                      | messenger.standby_message
+        'field':'feed','value':{'item':'post'}                                   | page.feed
+        'calls':[{'id':'c','from':'55','to':'7','event':'connect'}]              | messenger.call
+        'sender':{'id':'55'},'recipient':{'id':'7'},'call_permission_reply':{}   | messenger.call_permission_reply
         'novelty':[1]                                                            | page.unknown
         """)
     void anyOtherEntryStillGetsAnEvent(String fields, String type) throws UnreadableException {
         assertThat(split(entry("page", 1, fields))).extracting(Fact::type).containsExactly("meta." + type);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+        messages            | 'statuses':[{'id':'m','status':'captured','type':'payment'}]           | payment_status
+        standby             | 'standby':{'messages':[{'id':'m'}],'statuses':[{'id':'m','status':'read'}]} | standby_message standby_status
+        standby             | 'standby':{'message_echoes':[{'id':'m','message':{'type':'text'}}]}    | standby_echo
+        history             | 'history':[{'errors':[{'code':2593109}]}]                              | error
+        flows               | 'event':'CLIENT_ERROR_RATE','errors':[{'error_count':2}]               | error flows
+        messaging_handovers | 'sender':{},'recipient':{},'type':'control_passed','control_passed':{} | messaging_handovers
+        messages            | 'messages':[{'id':'m'}],'user_actions':[{'a':1},{'a':2}],'novelty':1   | message user_actions user_actions unknown
+        account_update      | 'restriction_info':[{'a':1},{'a':2}]                                   | account_update
+        """)
+    void aWhatsAppChangeGetsItsTypes(String field, String value, String kinds) throws UnreadableException {
+        assertThat(split(whatsApp(field, value)))
+                .extracting(fact -> fact.type().replace("meta.whatsapp.", ""))
+                .containsExactly(kinds.split(" ", -1));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+        'messages':[{'id':'m','type':'system','system':{'previous_user_id':'IR.1','user_id':'IR.2'}}]            | user:IR.2 user:IR.1
+        'messages':[{'id':'m','from_user_id':'IR.1','type':'system','system':{'user_id':'IR.2'}}]                | user:IR.2 user:IR.1
+        'messages':[{'id':'m','type':'system','system':{'body':'User x changed from IR.1 to IR.2','user_id':'IR.2'}}] | user:IR.2 user:IR.1
+        'messages':[{'id':'m','type':'system','system':{'previous_parent_user_id':'IR.E.1','parent_user_id':'IR.E.2'}}] | user:IR.E.2 user:IR.E.1
+        'messages':[{'id':'m','from':'1','type':'system','system':{'wa_id':'2'}}]                                | phone:2 phone:1
+        'messages':[{'id':'m','type':'system','system':{'customer':'1','new_wa_id':'2'}}]                        | phone:2 phone:1
+        'messages':[{'id':'m','from':'1','type':'text','system':{'wa_id':'2'}}]                                  | phone:1
+        'user_id_update':[{'wa_id':'1','user_id':{'previous':'IR.1','current':'IR.2'}}]                          | user:IR.2 phone:1 user:IR.1
+        'statuses':[{'id':'m','status':'sent','recipient_id':'IR.1'}]                                            | user:IR.1
+        'statuses':[{'id':'m','status':'sent','message':{'recipient_id':'1'}}]                                   | phone:1
+        'statuses':[{'id':'m','status':'read','recipient_id':'g','participant_recipient_id':'1'}]                | phone:1
+        'statuses':[{'id':'m','status':'read','recipient_id':'g','recipient_participant_user_id':'IR.1'}]        | user:IR.1
+        'state_sync':[{'contact':{'phone_number':'1','user_id':'IR.1'}}]                                         | user:IR.1 phone:1
+        'groups':[{'group_id':'g','removed_participants':[{'input':'1'}]}]                                       | phone:1
+        'groups':[{'group_id':'g','user_id':'IR.1'}]                                                             | user:IR.1
+        'standby':{'message_echoes':[{'id':'m','message':{'to':'1','recipient':'IR.1'}}]}                        | user:IR.1 phone:1
+        """)
+    void everyFieldThatNamesAPersonGivesAKey(String value, String keys) throws UnreadableException {
+        assertThat(split(whatsApp("messages", value)).get(0).context().at("/contact/keys"))
+                .extracting(key -> key.asText().replace("whatsapp:", ""))
+                .containsExactly(keys.split(" ", -1));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+        instagram | 'field':'comments','value':{'id':'c','from':{'id':'55'}}           | instagram:user:55
+        page      | 'changes':[{'field':'feed','value':{'from':{'id':'55'}}}]          | messenger:user:55
+        page      | 'changes':[{'field':'feed','value':{'from':{'id':'7'}}}]           | ``
+        page      | 'messaging':[{'recipient':{'id':'7'},'optin':{'user_ref':'r'}}]    | messenger:ref:r
+        page      | 'calls':[{'id':'c','from':'7','to':'55'}]                          | messenger:user:55
+        """)
+    void anAuthorOrCallerHasTheKeyOfTheirMessages(String object, String fields, String key) throws UnreadableException {
+        assertThat(split(entry(object, 1, fields))
+                        .get(0)
+                        .context()
+                        .at("/contact/key")
+                        .asText())
+                .isEqualTo(key);
+    }
+
+    @Test
+    void anOldMessageIsInboundUnderAnyOfItsSendersIds() throws UnreadableException {
+        assertThat(
+                        split(
+                                whatsApp(
+                                        "history",
+                                        "'history':[{'threads':[{'id':'','context':{'user_id':'IR.1'},'messages':[{'id':'a','from':'1','from_user_id':'IR.1'},{'id':'b','from':'9'}]}]}]")))
+                .extracting(fact -> fact.context().path("direction").asText())
+                .containsExactly("inbound", "outbound");
+    }
+
+    @Test
+    void positionsCountThroughTheWholeDelivery() throws UnreadableException {
+        assertThat(split("[" + messages(text("z", "x"), text("a", "y")) + ","
+                        + entry("page", 1, "'changed_fields':['a','b']") + "]"))
+                .extracting(fact -> fact.context().path("position").asInt(-1))
+                .containsExactly(0, 1, 2, 3);
     }
 
     @Test

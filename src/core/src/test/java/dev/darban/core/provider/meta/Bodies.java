@@ -1,8 +1,17 @@
 package dev.darban.core.provider.meta;
 
+import dev.darban.core.Rig;
+import dev.darban.core.provider.Fact;
+import dev.darban.core.text.UnreadableException;
+import java.util.List;
+
 /** Meta's envelopes, with single quotes for double ones. */
 final class Bodies {
     private Bodies() {}
+
+    static List<Fact> split(String body) throws UnreadableException {
+        return Batch.split("dlv_1", Rig.json(body));
+    }
 
     static String whatsApp(String field, String lists) {
         return "{'object':'whatsapp_business_account','entry':[{'id':'7','changes':[{'field':'" + field

@@ -6,6 +6,7 @@ import static dev.darban.core.provider.meta.Bodies.messaging;
 import static dev.darban.core.provider.meta.Bodies.revoke;
 import static dev.darban.core.provider.meta.Bodies.status;
 import static dev.darban.core.provider.meta.Bodies.text;
+import static dev.darban.core.provider.meta.Bodies.whatsApp;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -25,8 +26,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
+import net.jqwik.api.GenerationMode;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.constraints.IntRange;
 
 class MessageLifeTest {
     enum Product {
@@ -100,6 +103,98 @@ class MessageLifeTest {
                 .isEqualTo(Rig.json(
                         "{'type':'text','direction':'inbound','sent_at':'1970-01-01T00:01:40Z','edited':true,'status':'read','reactions':{'"
                                 + reactor + "':'👍'}," + (deleted ? "'deleted':true}" : "'text':'last'}")));
+    }
+
+    /** Bodies that each give one event, and the state that they end in. */
+    enum Story {
+        TWO_FAILURES(
+                "{'failed':true,'errors':[{'code':2}]}",
+                statuses("'status':'failed'"),
+                statuses("'status':'failed','errors':[{'code':1}]"),
+                statuses("'status':'failed','errors':[{'code':2}]")),
+        DELETED_BY_STATUS(
+                "{'type':'image','direction':'inbound','deleted':true}",
+                messages("{'id':'m','type':'image','image':{'id':'9','caption':'x'}}"),
+                status("m", "deleted")),
+        FULLER_COPY(
+                "{'type':'image','direction':'inbound','text':'x','media_id':'9'}",
+                messages("{'id':'m','type':'image'}"),
+                messages("{'id':'m','type':'image','image':{'id':'9','caption':'x'}}")),
+        HISTORY_AGAIN(
+                "{'type':'text','direction':'outbound','status':'read','failed':true,'other_statuses':{'pending':true}}",
+                history("PENDING"),
+                history("ERROR"),
+                history("DELIVERED"),
+                history("READ")),
+        FULLER_MESSENGER_COPIES(
+                "{'type':'text','direction':'inbound','sent_at':'1970-01-01T00:00:01Z','text':'y','edited':true}",
+                messaging("instagram", 1, "'message':{'mid':'m','is_unsupported':true}"),
+                messaging("instagram", 1, "'message':{'mid':'m','text':'x'}"),
+                messaging("instagram", 2, "'message_edit':{'mid':'m','num_edit':1}"),
+                messaging("instagram", 2, "'message_edit':{'mid':'m','num_edit':1,'text':'y'}")),
+        REMOVED_UNDER_A_USER_ID(
+                "{'reactions':{}}", reaction(1, "'from':'1'", "a"), reaction(2, "'from_user_id':'IR.1'", "")),
+        REMOVED_UNDER_A_NUMBER(
+                "{'reactions':{}}",
+                reaction(1, "'from':'1','from_user_id':'IR.1'", "a"),
+                reaction(2, "'from':'1'", "")),
+        REACTIONS_IN_A_GROUP(
+                "{'reactions':{'whatsapp:user:IR.1':'c','whatsapp:phone:2':'d','whatsapp:user:IR.3':'e'}}",
+                reaction(1, "'group_id':'g','from_user_id':'IR.1'", "a"),
+                reaction(2, "'group_id':'g','from':'1','from_user_id':'IR.1'", "b"),
+                reaction(3, "'group_id':'g','from':'1'", "c"),
+                reaction(4, "'group_id':'g','from':'2'", "d"),
+                reaction(5, "'group_id':'g','from_user_id':'IR.3'", "e")),
+        ONE_MEMBER_TWO_NAMES(
+                "{'status':'read','participants':{'IR.1':'read'}}",
+                statuses("'status':'read','recipient_participant_id':'1'"),
+                statuses("'status':'delivered','recipient_participant_id':'1','recipient_participant_user_id':'IR.1'"));
+
+        private final String state;
+        private final String bodies;
+
+        Story(String state, String... bodies) {
+            this.state = state;
+            this.bodies = String.join("\n", bodies);
+        }
+
+        private static String statuses(String fields) {
+            return whatsApp("messages", "'statuses':[{'id':'m','timestamp':'1'," + fields + "}]");
+        }
+
+        private static String history(String status) {
+            return whatsApp(
+                    "history",
+                    "'history':[{'threads':[{'id':'1','messages':[{'id':'m','type':'text','history_context':{'status':'"
+                            + status + "'}}]}]}]");
+        }
+
+        private static String reaction(int time, String from, String emoji) {
+            return messages(
+                    "{'id':'r%d','timestamp':'%<d',%s,'type':'reaction','reaction':{'message_id':'m','emoji':'%s'}}"
+                            .formatted(time, from, emoji));
+        }
+    }
+
+    @Property(generation = GenerationMode.EXHAUSTIVE)
+    void copiesThatSayMoreAndOtherNamesForAPersonEndInOneState(
+            @ForAll Story story, @ForAll @IntRange(max = 3) int round) {
+        List<String> arrivals = new ArrayList<>(story.bodies.lines().toList());
+        // Each shuffle is also run backwards, so any two bodies arrive in both orders.
+        Collections.shuffle(arrivals, new Random(round / 2));
+        if (round % 2 == 1) {
+            Collections.reverse(arrivals);
+        }
+        Rig rig = new Rig();
+        for (String body : arrivals) {
+            rig.post("meta", body);
+            rig.drain();
+        }
+        arrivals.forEach(body -> rig.post("meta", body + " "));
+        List<JsonNode> events = rig.drain();
+
+        assertThat(events).hasSameSizeAs(arrivals);
+        assertThat(newestState(events)).isEqualTo(Rig.json(story.state));
     }
 
     @Example
