@@ -47,8 +47,12 @@ record Layout(
     private static final long MAX_COPIED_BYTES = 64L * 1024 * 1024;
 
     static Layout read(Values settings) {
+        Locator id = Locator.read(settings, "ID");
+        if (!id.template().alternatives().stream().allMatch(Layout::tellsEventsApart)) {
+            settings.problem("ID", "needs a header, a pointer or {hash} in each alternative, or all events are one");
+        }
         return new Layout(
-                Locator.read(settings, "ID"),
+                id,
                 Locator.read(settings, "TYPE"),
                 settings.parsed("CONTEXT", Layout::contextFields).orElse(List.of()),
                 settings.parsed("ITEMS", ItemPath::parse),
@@ -148,6 +152,11 @@ record Layout(
                         field.name(),
                         Json.tree(value.matches("true|false") ? (Object) Boolean.valueOf(value) : value))));
         return fields;
+    }
+
+    private static boolean tellsEventsApart(List<Template.Piece> id) {
+        return id.stream()
+                .anyMatch(piece -> piece.isPlaceholder() && piece.text().matches("header:.*|/.*|hash"));
     }
 
     private static List<Locator> contextFields(String text) {

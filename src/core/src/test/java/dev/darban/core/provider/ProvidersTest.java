@@ -158,6 +158,7 @@ class ProvidersTest {
         SIGNATURE_HEADER: S + ID_POINTER: id                     | ID_POINTER
         SIGNATURE_HEADER: S + ID_POINTER: /id + ID_HEADER: I     | ID_HEADER
         SIGNATURE_HEADER: S + ID: {body}                         | ID
+        SIGNATURE_HEADER: S + ID: event_id                       | ID
         SIGNATURE_HEADER: S + ITEMS: /events                     | ITEMS
         SIGNATURE_HEADER: S + CONTEXT: id=X-Id                   | CONTEXT
         SIGNATURE_HEADER: S + SIGNED: {url}                      | SIGNED
