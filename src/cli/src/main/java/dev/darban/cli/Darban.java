@@ -8,6 +8,7 @@ import dev.darban.cli.destinations.PauseCommand;
 import dev.darban.cli.destinations.ResumeCommand;
 import dev.darban.cli.dev.DevCommand;
 import dev.darban.cli.events.DiscardCommand;
+import dev.darban.cli.events.EraseCommand;
 import dev.darban.cli.events.EventsCommand;
 import dev.darban.cli.events.ListenCommand;
 import dev.darban.cli.events.ReplayCommand;
@@ -48,6 +49,7 @@ import picocli.CommandLine.ScopeType;
             ShowCommand.class,
             ReplayCommand.class,
             DiscardCommand.class,
+            EraseCommand.class,
             ListenCommand.class,
             DestinationsCommand.class,
             PauseCommand.class,

@@ -7,6 +7,7 @@ import java.io.Console;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
@@ -55,6 +56,17 @@ public final class Terminal {
                 .setUpdateIntervalMillis(200)
                 .setStyle(ProgressBarStyle.ASCII);
         return (console().isEmpty() ? bar.setConsumer(new DelegatingProgressBarConsumer(line -> {}, 80)) : bar).build();
+    }
+
+    /** For work of unknown length: returns what to call for each step, from any thread. */
+    public Runnable counter(String steps) {
+        AtomicLong count = new AtomicLong();
+        return () -> {
+            long done = count.incrementAndGet();
+            if (done % 10_000 == 0) {
+                note(done + " " + steps + "…");
+            }
+        };
     }
 
     /** Ends the command unless the answer on standard input is yes. */

@@ -6,6 +6,7 @@ import dev.darban.core.delivery.Intake;
 import dev.darban.core.delivery.Recovery;
 import dev.darban.core.delivery.Verifier;
 import dev.darban.core.destination.DestinationStates;
+import dev.darban.core.erase.Eraser;
 import dev.darban.core.http.Fetcher;
 import dev.darban.core.order.OrderBook;
 import dev.darban.core.provider.Sources;
@@ -16,6 +17,7 @@ import dev.darban.core.search.Search;
 import dev.darban.core.settings.LambdaFunction;
 import dev.darban.core.settings.LiveSettings;
 import dev.darban.core.settings.SettingsCache;
+import dev.darban.core.subject.Subjects;
 import dev.darban.core.table.Table;
 import java.util.function.Function;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
@@ -26,6 +28,7 @@ public record Operator(
         Search search,
         Replay replay,
         Discard discard,
+        Eraser eraser,
         DestinationControl destinations,
         DeadLetters deadLetters,
         OrderBook orders,
@@ -44,17 +47,27 @@ public record Operator(
         DestinationStates states = new DestinationStates(table, timer);
         LiveSettings<Sources> sources = new SettingsCache<>(
                 () -> settings.apply(LambdaFunction.RECEIVER).sources(), Runnable::run, timer);
+        Discard discard = new Discard(table, storage.jobs(), storage.queue(), timer);
+        DeadLetters deadLetters = new DeadLetters(storage.jobs(), storage.queue(), sqs);
         return new Operator(
                 new Search(table, storage.jobs(), timer),
                 new Replay(table, storage.jobs(), storage.queue(), states, timer),
-                new Discard(table, storage.jobs(), storage.queue(), timer),
+                discard,
+                new Eraser(
+                        table,
+                        storage.blobs(),
+                        storage.jobs(),
+                        new Subjects(table, storage.blobs(), timer),
+                        discard,
+                        deadLetters,
+                        timer),
                 new DestinationControl(
                         table,
                         storage.queue(),
                         states,
                         () -> settings.apply(LambdaFunction.WORKER).destinations(),
                         timer),
-                new DeadLetters(storage.jobs(), storage.queue(), sqs),
+                deadLetters,
                 storage.orders(),
                 new Recovery(
                         storage.held(),

@@ -7,6 +7,7 @@ import dev.darban.core.backlog.Drains;
 import dev.darban.core.backlog.WaitingSends;
 import dev.darban.core.concurrent.Parallel;
 import dev.darban.core.concurrent.Timer;
+import dev.darban.core.delivery.ErasedDeliveries;
 import dev.darban.core.delivery.Splitting;
 import dev.darban.core.destination.Caller;
 import dev.darban.core.destination.DestinationStates;
@@ -35,7 +36,7 @@ import dev.darban.core.runner.Runner;
 import dev.darban.core.runner.Sweeper;
 import dev.darban.core.settings.LiveSettings;
 import dev.darban.core.subject.Subjects;
-import dev.darban.core.table.Blobs;
+import dev.darban.core.table.PieceCollector;
 import dev.darban.core.table.Table;
 import dev.darban.core.telemetry.Faults;
 import java.time.Duration;
@@ -58,7 +59,7 @@ public final class Worker {
     private final Backlogs backlogs;
     private final BacklogSweeper backlogSweeper;
     private final Sweeper sweeper;
-    private final Blobs blobs;
+    private final PieceCollector pieces;
     private final OrderOutbox outbox;
     private final Reconciliation reconciliation;
 
@@ -74,7 +75,7 @@ public final class Worker {
         Table table = storage.table();
         Jobs jobs = storage.jobs();
         WorkQueue queue = storage.queue();
-        blobs = storage.blobs();
+        pieces = new PieceCollector(table, clock);
         Outbound outbound = new Outbound(clock);
         Events events = new Events(jobs, queue, clock);
         DeadLettering deadLettering = new DeadLettering(jobs, queue);
@@ -109,12 +110,12 @@ public final class Worker {
                         Dispatch.CONFIRM,
                         new WebhookConfirmation(outbox, coinland),
                         Dispatch.MERGE,
-                        new Subjects(table, blobs, clock)),
+                        new Subjects(table, storage.blobs(), clock)),
                 clock);
         Runner runner = new Runner(jobs, queue, deadLettering, settings.map(Settings::retry), clock, random);
         Map<JobKind, Planner> planners = Map.of(
                 JobKind.DELIVERY,
-                new Splitting(events, runner, dispatch, clock),
+                new Splitting(events, runner, dispatch, new ErasedDeliveries(jobs, storage.blobs(), clock), clock),
                 JobKind.EVENT,
                 dispatch,
                 JobKind.CHECK,
@@ -141,7 +142,7 @@ public final class Worker {
         Duration sixth = Duration.between(now, deadline).dividedBy(6);
         Faults.contain("backlog", backlogSweeper::sweep);
         Faults.contain("sweep", () -> sweeper.sweep(now.plus(sixth.multipliedBy(2))));
-        Faults.contain("collect", () -> blobs.collect(now.plus(sixth.multipliedBy(2))));
+        Faults.contain("collect", () -> pieces.collect(now.plus(sixth.multipliedBy(2))));
         Faults.contain("outbox", () -> outbox.flush(now.plus(sixth.multipliedBy(3))));
         Faults.contain("reconcile", () -> reconciliation.proceed(now.plus(sixth.multipliedBy(4))));
     }

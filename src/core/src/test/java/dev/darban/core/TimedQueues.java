@@ -11,17 +11,24 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sqs.model.ChangeMessageVisibilityRequest;
 import software.amazon.awssdk.services.sqs.model.ChangeMessageVisibilityResponse;
+import software.amazon.awssdk.services.sqs.model.DeleteMessageRequest;
+import software.amazon.awssdk.services.sqs.model.DeleteMessageResponse;
 import software.amazon.awssdk.services.sqs.model.GetQueueAttributesRequest;
 import software.amazon.awssdk.services.sqs.model.GetQueueAttributesResponse;
+import software.amazon.awssdk.services.sqs.model.Message;
 import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
+import software.amazon.awssdk.services.sqs.model.ReceiveMessageRequest;
+import software.amazon.awssdk.services.sqs.model.ReceiveMessageResponse;
 import software.amazon.awssdk.services.sqs.model.SendMessageRequest;
 import software.amazon.awssdk.services.sqs.model.SendMessageResponse;
 
@@ -42,6 +49,7 @@ public final class TimedQueues implements SqsClient {
     private final InstantSource clock;
     private final Map<String, Waiting> work = new LinkedHashMap<>();
     private final Map<String, List<String>> others = new HashMap<>();
+    private final Set<String> received = new HashSet<>();
     private int sent;
 
     private record Waiting(String url, String body, Instant visibleAt, int receives) {}
@@ -138,6 +146,7 @@ public final class TimedQueues implements SqsClient {
         assertThat(request.visibilityTimeout()).isBetween(0, 12 * 3600 - 60);
         assertThat(work.get(request.receiptHandle()))
                 .matches(message -> message == null || message.url().equals(request.queueUrl()));
+        received.remove(request.receiptHandle());
         work.computeIfPresent(
                 request.receiptHandle(),
                 (id, old) -> new Waiting(
@@ -148,8 +157,35 @@ public final class TimedQueues implements SqsClient {
         return ChangeMessageVisibilityResponse.builder().build();
     }
 
+    /** Only dead letters are read this way. A letter is its own receipt handle. */
+    @Override
+    public synchronized ReceiveMessageResponse receiveMessage(ReceiveMessageRequest request) {
+        List<Message> letters = deadLetters().stream()
+                .filter(received::add)
+                .map(body -> Message.builder()
+                        .messageId(body)
+                        .receiptHandle(body)
+                        .body(body)
+                        .build())
+                .toList();
+        return ReceiveMessageResponse.builder().messages(letters).build();
+    }
+
+    @Override
+    public synchronized DeleteMessageResponse deleteMessage(DeleteMessageRequest request) {
+        others.get(DEAD).removeIf(request.receiptHandle()::equals);
+        return DeleteMessageResponse.builder().build();
+    }
+
     @Override
     public GetQueueAttributesResponse getQueueAttributes(GetQueueAttributesRequest request) {
+        if (request.queueUrl().equals(DEAD)) {
+            return GetQueueAttributesResponse.builder()
+                    .attributes(Map.of(
+                            QueueAttributeName.APPROXIMATE_NUMBER_OF_MESSAGES,
+                            "" + deadLetters().size()))
+                    .build();
+        }
         return GetQueueAttributesResponse.builder()
                 .attributes(
                         Map.of(QueueAttributeName.REDRIVE_POLICY, "{\"deadLetterTargetArn\":\"arn:aws:sqs:r:0:dead\"}"))

@@ -7,12 +7,13 @@ import dev.darban.cli.Failure;
 import dev.darban.cli.Target;
 import dev.darban.cli.Terminal;
 import dev.darban.core.Operator;
-import dev.darban.core.job.JobSummary;
+import dev.darban.core.concurrent.Parallel;
 import dev.darban.core.search.Filter;
 import dev.darban.core.search.Search;
 import dev.darban.core.text.Json;
 import java.util.Iterator;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -49,6 +50,9 @@ public final class EventsCommand implements Callable<Integer> {
     @Option(names = "--json", description = "One object a line.")
     private boolean json;
 
+    @Option(names = "--full", description = "With --json, adds each whole event and its attempts: the export.")
+    private boolean full;
+
     @Option(names = "--limit", paramLabel = "N", description = "At most this many (default: 50, or all with --json).")
     private @Nullable Integer limit;
 
@@ -58,23 +62,36 @@ public final class EventsCommand implements Callable<Integer> {
         if (most < 1) {
             throw Failure.usage("--limit must be at least 1");
         }
+        if (full && !json) {
+            throw Failure.usage("--full goes with --json");
+        }
         Deployment deployment = target.open();
         Operator operator = deployment.operator();
-        Filter filter = options.filter(deployment, operator, terminal);
-        Search search = operator.search();
-        Iterator<JobSummary> jobs = text == null
-                ? search.list(filter, most).iterator()
-                : search.find(text, filter).iterator();
-        if (!jobs.hasNext()) {
+        Iterator<String> lines = lines(operator.search(), options.filter(deployment, operator, terminal), most)
+                .iterator();
+        if (!lines.hasNext()) {
             terminal.note("Nothing matches.");
             return text == null ? 0 : Failure.NO;
         }
-        for (int shown = 0; shown < most && jobs.hasNext() && terminal.isOpen(); shown++) {
-            terminal.line(json ? Json.text(Rows.json(jobs.next())) : Rows.text(jobs.next()));
+        for (int shown = 0; shown < most && lines.hasNext() && terminal.isOpen(); shown++) {
+            terminal.line(lines.next());
         }
-        if (limit == null && !json && jobs.hasNext()) {
+        if (limit == null && !json && lines.hasNext()) {
             terminal.note("There are more; narrow the list, or give --limit.");
         }
         return 0;
+    }
+
+    private Stream<String> lines(Search search, Filter filter, int most) {
+        if (!full) {
+            return (text == null ? search.list(filter, most) : search.find(text, filter).stream())
+                    .map(job -> json ? Json.text(Rows.json(job)) : Rows.text(job));
+        }
+        Runnable step = terminal.counter("events exported");
+        return Parallel.mapAhead(
+                text == null ? search.read(filter) : search.findJobs(text, filter).stream(), 8, job -> {
+                    step.run();
+                    return Json.text(Rows.full(job, search.event(job)));
+                });
     }
 }

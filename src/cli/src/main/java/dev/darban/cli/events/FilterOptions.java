@@ -9,6 +9,9 @@ import dev.darban.cli.Terminal;
 import dev.darban.core.Operator;
 import dev.darban.core.job.JobState;
 import dev.darban.core.provider.Sources;
+import dev.darban.core.search.Contact;
+import dev.darban.core.search.Contains;
+import dev.darban.core.search.ContentTest;
 import dev.darban.core.search.Filter;
 import dev.darban.core.search.Search;
 import dev.darban.core.settings.InvalidSettingsException;
@@ -18,8 +21,10 @@ import dev.darban.core.text.TypePatterns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import software.amazon.awssdk.core.exception.SdkException;
 
@@ -47,13 +52,21 @@ public final class FilterOptions {
     private String destination = "";
 
     @Option(names = "--where", paramLabel = "JMESPATH", description = "Events for which this expression is truthy.")
-    private String where = "";
+    private @Nullable String where;
+
+    @Option(
+            names = "--contact",
+            paramLabel = "KEY",
+            description = "One person's events, by a contact's key or a phone number.")
+    private @Nullable String contact;
+
+    @Option(names = "--contains", paramLabel = "TEXT", description = "Events that have this text, in any letter case.")
+    private @Nullable String contains;
 
     Filter filter(Deployment deployment, Operator operator, Terminal terminal) {
         Filter indexed = parse(states, source, type, since, until);
         indexed.source().ifPresent(name -> requireSource(name, deployment, operator.search()));
-        Filter filter =
-                given(where).map(text -> indexed.where(test(text, terminal))).orElse(indexed);
+        Filter filter = withContent(indexed, terminal);
         return given(destination)
                 .map(name -> filter.forDestination(Names.existing(
                         "destination", name, operator.destinations().knownNames())))
@@ -90,14 +103,45 @@ public final class FilterOptions {
         }
     }
 
-    /** An event that the expression fails on does not match, and is named. */
-    private static Predicate<JsonNode> test(String text, Terminal terminal) {
-        Expression expression;
-        try {
-            expression = Expression.parse(text);
-        } catch (IllegalArgumentException e) {
-            throw Failure.usage("--where " + e.getMessage());
+    private Filter withContent(Filter indexed, Terminal terminal) {
+        List<ContentTest> tests = Stream.of(
+                        test("--contact", contact, Contact::new),
+                        test("--contains", contains, Contains::new),
+                        test("--where", where, text -> truthy(Expression.parse(text), terminal)))
+                .flatMap(Optional::stream)
+                .toList();
+        Filter filter = tests.isEmpty() ? indexed : indexed.where(new Counting(terminal.counter("events searched")));
+        for (ContentTest test : tests) {
+            filter = filter.where(test);
         }
+        return filter;
+    }
+
+    /** Blank text is refused rather than passed over, since a script's empty variable must not choose every event. */
+    private static Optional<ContentTest> test(
+            String option, @Nullable String text, Function<String, ContentTest> parser) {
+        try {
+            return Optional.ofNullable(text).map(parser);
+        } catch (IllegalArgumentException e) {
+            throw Failure.usage(option + " " + e.getMessage());
+        }
+    }
+
+    private record Counting(Runnable step) implements ContentTest {
+        @Override
+        public boolean matches(JsonNode event) {
+            step.run();
+            return true;
+        }
+
+        @Override
+        public boolean matchesRaw(String body) {
+            return true;
+        }
+    }
+
+    /** An event that the expression fails on does not match, and is named. */
+    private static ContentTest truthy(Expression expression, Terminal terminal) {
         return event -> {
             try {
                 return expression.isTruthy(event);

@@ -1,9 +1,14 @@
 package dev.darban.cli.events;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.darban.cli.Moments;
+import dev.darban.core.job.Job;
 import dev.darban.core.job.JobSummary;
+import dev.darban.core.job.SendState;
 import dev.darban.core.text.Json;
+import java.util.Optional;
 
 /** A job as one line, for people and for scripts. */
 final class Rows {
@@ -19,6 +24,23 @@ final class Rows {
                         job.type(),
                         job.reason())
                 .strip();
+    }
+
+    /** With the event, its destinations and its attempts. */
+    static ObjectNode full(Job job, Optional<JsonNode> event) {
+        ObjectNode whole = json(JobSummary.of(job));
+        ObjectNode destinations = whole.putObject("destinations");
+        SendState.of(job).forEach((name, send) -> destinations.put(name, send.label()));
+        ArrayNode attempts = whole.putArray("attempts");
+        job.progress()
+                .history()
+                .forEach(attempt -> attempts.addObject()
+                        .put("at", attempt.at().toString())
+                        .put("task", attempt.task())
+                        .put("succeeded", attempt.succeeded())
+                        .put("result", attempt.result())
+                        .put("answer", attempt.detail()));
+        return whole.set("event", event.orElse(null));
     }
 
     static ObjectNode json(JobSummary job) {

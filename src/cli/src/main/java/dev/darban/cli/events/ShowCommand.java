@@ -1,7 +1,6 @@
 package dev.darban.cli.events;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.darban.cli.Failure;
 import dev.darban.cli.Moments;
@@ -11,7 +10,6 @@ import dev.darban.core.Operator;
 import dev.darban.core.destination.RoutingReport;
 import dev.darban.core.event.Events;
 import dev.darban.core.job.Attempt;
-import dev.darban.core.job.JobKind;
 import dev.darban.core.job.JobSummary;
 import dev.darban.core.search.Filter;
 import dev.darban.core.search.JobDetails;
@@ -74,7 +72,7 @@ public final class ShowCommand implements Callable<Integer> {
                     StandardOpenOption.CREATE_NEW);
         }
         List<RoutingReport> reports = details.event()
-                .filter(event -> JobKind.EVENT.owns(details.job().id()))
+                .filter(event -> !details.job().header().isErased())
                 .map(event -> reports(details, event, operator))
                 .orElse(List.of());
         if (json) {
@@ -143,21 +141,10 @@ public final class ShowCommand implements Callable<Integer> {
     }
 
     private static JsonNode json(JobDetails details, List<RoutingReport> reports) {
-        ObjectNode whole = Rows.json(details.summary())
+        ObjectNode whole = Rows.full(details.job(), details.event())
                 .put("next_attempt", details.nextAttempt().map(Moments::show).orElse(null));
-        ObjectNode destinations = whole.putObject("destinations");
-        details.destinations().forEach((name, send) -> destinations.put(name, send.label()));
         ObjectNode reasons = whole.putObject("routing");
         reports.forEach(report -> reasons.put(report.destination(), report.reason()));
-        ArrayNode attempts = whole.putArray("attempts");
-        details.attempts()
-                .forEach(attempt -> attempts.addObject()
-                        .put("at", attempt.at().toString())
-                        .put("task", attempt.task())
-                        .put("succeeded", attempt.succeeded())
-                        .put("result", attempt.result())
-                        .put("answer", attempt.detail()));
-        return whole.put("delivery", details.deliveryText().orElse(null))
-                .set("event", details.event().orElse(null));
+        return whole.put("delivery", details.deliveryText().orElse(null));
     }
 }

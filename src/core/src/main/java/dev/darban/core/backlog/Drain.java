@@ -178,7 +178,10 @@ final class Drain {
 
     /** Gives up the sends whose retries would have run out while the destination was seen to be failing. */
     private void expire(Health health) {
-        Instant cutoff = health.lastErrorAt().minus(recipient.policy().retry().span());
+        Instant cutoff = health.lastErrorAt()
+                .minus(Durations.max(
+                        recipient.policy().retry().span(),
+                        health.failedProbes() == 0 ? WaitingSends.THROTTLED_FOR : Duration.ZERO));
         if (health.failingSince().orElseThrow().isAfter(cutoff)) {
             return;
         }

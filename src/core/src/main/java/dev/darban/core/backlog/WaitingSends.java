@@ -18,9 +18,11 @@ import dev.darban.core.runner.Runner;
 import dev.darban.core.runner.Task;
 import dev.darban.core.runner.TaskResult;
 import dev.darban.core.telemetry.Faults;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
@@ -35,6 +37,11 @@ import java.util.random.RandomGenerator;
  */
 public record WaitingSends(
         Jobs jobs, Caller caller, DeadLettering deadLettering, InstantSource clock, RandomGenerator random) {
+
+    private static final int THROTTLES_IN_A_ROW = 8;
+
+    /** For so long a 429 is taken as a mere rate limit, which kills no event however few its retries. */
+    static final Duration THROTTLED_FOR = Duration.ofHours(1);
 
     record Send(WaitingList.Entry entry, Job event, String task) {
         /** Only the holder of the destination's lease sends, so a send found under way was cut short. */
@@ -82,6 +89,9 @@ public record WaitingSends(
             return guard.apply(() -> caller.send(recipient, input.header(), event, input.attempt() > 1));
         });
         Outcome outcome = task.attempt(claimed, () -> jobs.payload(claimed), deadline);
+        if (outcome instanceof Outcome.Throttled throttled && isAlwaysThrottled(send, throttled)) {
+            outcome = new Outcome.Failed(throttled.result(), throttled.detail(), throttled.retryAfter());
+        }
         TaskResult result = TaskResult.of(send.task(), started, outcome, retry, random.nextDouble(), clock.instant());
         result.log(claimed.header());
         TaskResult recorded = result.next().is(TaskState.OPEN)
@@ -124,6 +134,19 @@ public record WaitingSends(
             return Optional.empty();
         }
         return Optional.of(send);
+    }
+
+    /** Such an event backs off and dies as any other that fails, where a 429 would have it tried for ever. */
+    private boolean isAlwaysThrottled(Send send, Outcome.Throttled latest) {
+        List<String> results = send.event().progress().history().stream()
+                .filter(attempt -> attempt.task().equals(send.task()))
+                .map(Attempt::result)
+                .toList();
+        return send.entry().since().plus(THROTTLED_FOR).isBefore(clock.instant())
+                && Collections.frequency(
+                                results.subList(Math.max(0, results.size() - THROTTLES_IN_A_ROW), results.size()),
+                                latest.result())
+                        == THROTTLES_IN_A_ROW;
     }
 
     private JobProgress claim(Send send, JobProgress stored, RetryPolicy retry, Instant deadline) {

@@ -22,6 +22,8 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 
 /**
  * A delivery's work: create an event for each of its facts. Events are run as they are created while there is time,
@@ -38,12 +40,14 @@ public final class Splitting implements Planner {
     private final Events events;
     private final Runner runner;
     private final Dispatch dispatch;
+    private final ErasedDeliveries erased;
     private final InstantSource clock;
 
     /** Shared by every delivery in a batch: Lambda allows a function 1,024 threads. */
     private final ExecutorService pool = Executors.newFixedThreadPool(THREADS, Parallel.daemons("split"));
 
-    public Splitting(Events events, Runner runner, Dispatch dispatch, InstantSource clock) {
+    public Splitting(Events events, Runner runner, Dispatch dispatch, ErasedDeliveries erased, InstantSource clock) {
+        this.erased = erased;
         this.events = events;
         this.runner = runner;
         this.dispatch = dispatch;
@@ -56,6 +60,9 @@ public final class Splitting implements Planner {
     }
 
     private Outcome split(Task.Input input) {
+        if (input.header().isErased()) {
+            return new Outcome.Done("erased");
+        }
         List<Fact> facts;
         try {
             facts = Deliveries.facts(input.header(), input.payload().get());
@@ -68,16 +75,21 @@ public final class Splitting implements Planner {
         Instant runUntil = input.isRerun() ? start : start.plus(Durations.min(RUN_EVENTS_FOR, left.dividedBy(4)));
         Instant stopAt = input.deadline().minus(Durations.min(TIME_TO_RECORD, left.dividedBy(2)));
         Events.Origin origin = Events.Origin.of(input.header());
+        AtomicBoolean repeatsErased = new AtomicBoolean();
         List<Boolean> created =
                 Parallel.map(facts.subList(Math.min(input.cursor(), facts.size()), facts.size()), pool, fact -> {
                     Instant now = clock.instant();
-                    if (now.isBefore(runUntil)) {
-                        events.create(fact, origin, draft -> run(draft, input.deadline()));
-                    } else if (now.isBefore(stopAt)) {
-                        events.create(fact, origin, events::enqueue);
+                    Predicate<Job> store =
+                            now.isBefore(runUntil) ? draft -> run(draft, input.deadline()) : events::enqueue;
+                    if (now.isBefore(stopAt) && events.create(fact, origin, store)) {
+                        repeatsErased.set(true);
                     }
                     return now.isBefore(stopAt);
                 });
+        if (repeatsErased.get() && !created.contains(false)) {
+            // A provider's retry must not bring back what was erased.
+            erased.erase(input.header().id(), facts);
+        }
         return created.contains(false)
                 ? new Outcome.Postponed(Duration.ZERO, input.cursor() + created.indexOf(false))
                 : new Outcome.Done(facts.size() == 1 ? "1 item" : facts.size() + " items");

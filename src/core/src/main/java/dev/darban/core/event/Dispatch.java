@@ -66,7 +66,7 @@ public record Dispatch(
 
     /** Whether the job is an event that a destination may be sent. */
     public static boolean isDeliverable(JobHeader job) {
-        return JobKind.EVENT.owns(job.id()) && job.note(IGNORE).isEmpty();
+        return JobKind.EVENT.owns(job.id()) && job.note(IGNORE).isEmpty() && !job.isErased();
     }
 
     /** Whether the event's stored JSON is what its destinations get. */
@@ -80,7 +80,9 @@ public record Dispatch(
 
     @Override
     public List<Task> tasks(Job event, RetryPolicy retry) {
-        Optional<String> ignored = event.header().note(IGNORE);
+        Optional<String> ignored = event.header()
+                .note(IGNORE)
+                .or(() -> Optional.of("erased").filter(why -> event.header().isErased()));
         if (ignored.isPresent()) {
             return List.of(new Task(IGNORE, retry, input -> new Outcome.Ignored(ignored.get())));
         }

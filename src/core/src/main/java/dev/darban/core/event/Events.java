@@ -40,27 +40,31 @@ public record Events(Jobs jobs, WorkQueue queue, InstantSource clock) {
      * promises that the id is unique, is noted on the first as a dropped copy.
      *
      * @param store returns false if an event with the draft's id exists
+     * @return whether the fact repeats an event that has been erased
      */
-    public void create(Fact fact, Origin origin, Predicate<Job> store) {
+    public boolean create(Fact fact, Origin origin, Predicate<Job> store) {
         Optional<Job> former = former(fact, origin.source(), jobs);
         if (former.isPresent()) {
             // The release that stored it may not have lived to queue it.
             former.filter(event -> event.state() == JobState.PENDING).ifPresent(event -> queue.send(event.header()));
-            return;
+            return former.get().header().isErased();
         }
         Job draft = draft(fact, origin);
-        if (store.test(draft)) {
-            return;
+        Job first = store.test(draft) ? null : jobs.find(draft.id()).orElse(null);
+        if (first == null) {
+            return false;
         }
-        Job first = jobs.find(draft.id()).orElse(null);
-        if (first == null || isSame(fact, first)) {
-            return;
-        }
-        if (fact.hasVariants()) {
-            var unused = store.test(draft(fact.variant(), origin));
-        } else {
+        if (!isSame(fact, first)) {
+            if (fact.hasVariants()) {
+                Job variant = draft(fact.variant(), origin);
+                return !store.test(variant)
+                        && jobs.find(variant.id())
+                                .filter(event -> event.header().isErased())
+                                .isPresent();
+            }
             noteDroppedCopy(first, origin);
         }
+        return first.header().isErased();
     }
 
     /** The id of the event that this fact became. */
@@ -76,17 +80,18 @@ public record Events(Jobs jobs, WorkQueue queue, InstantSource clock) {
     }
 
     private boolean isSame(Fact fact, Job event) {
-        return fact.delivery()
-                .map(event.header().correlationId()::equals)
-                .orElseGet(() -> fact.digest().equals(digest(event, fact)));
+        return fact.delivery().map(event.header().correlationId()::equals).orElseGet(() -> hasSameContent(event, fact));
     }
 
-    /** Format 1 kept no digest. */
-    private String digest(Job event, Fact like) {
+    /** Format 1 kept no digest, so an erased event of that format is taken to be the same. */
+    private boolean hasSameContent(Job event, Fact fact) {
         return event.header()
                 .note(DIGEST)
-                .orElseGet(() ->
-                        like.digestOf(Json.readTrusted(jobs.payload(event)).path("data")));
+                .map(fact.digest()::equals)
+                .orElseGet(() -> event.header().isErased()
+                        || fact.digest()
+                                .equals(fact.digestOf(
+                                        Json.readTrusted(jobs.payload(event)).path("data"))));
     }
 
     private void noteDroppedCopy(Job first, Origin origin) {

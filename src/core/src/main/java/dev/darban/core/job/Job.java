@@ -113,6 +113,16 @@ public record Job(
         return new Job(header, changed, state, reason, schedule, expiry, progress, stamp);
     }
 
+    /** The job with this in place of its content. Its id stays, so that a provider's retry is still a duplicate. */
+    public Job erased(Blob remains, Instant now) {
+        return new Job(header.erased(now), remains, state, reason, schedule, expiry, progress.withoutAnswers(), stamp);
+    }
+
+    /** For a job whose payload held somebody else's content too. */
+    public Job redacted(Blob rest) {
+        return with(rest).with(progress.withoutAnswers());
+    }
+
     Job stamped(String stored) {
         return new Job(header, payload, state, reason, schedule, expiry, progress, stored);
     }

@@ -3,6 +3,8 @@ package dev.darban.core.job;
 import dev.darban.core.table.Aliases;
 import dev.darban.core.telemetry.Log;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
@@ -22,6 +24,18 @@ public record JobHeader(
 
     public Optional<String> note(String name) {
         return Optional.ofNullable(notes.get(name));
+    }
+
+    /** Whether an operator has had the job's content removed. */
+    public boolean isErased() {
+        return notes.containsKey("erased");
+    }
+
+    /** A delivery's notes come from its request, so they go too. An event's only say how it is handled. */
+    JobHeader erased(Instant now) {
+        Map<String, String> kept = new HashMap<>(JobKind.EVENT.owns(id) ? notes : Map.of());
+        kept.put("erased", now.truncatedTo(ChronoUnit.SECONDS).toString());
+        return new JobHeader(id, source, type, correlationId, createdAt, aliases, kept);
     }
 
     /** Payments and order checks, which never queue behind other work. */

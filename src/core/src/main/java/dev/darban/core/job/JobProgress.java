@@ -134,6 +134,17 @@ public record JobProgress(int replays, int interruptions, Map<String, TaskProgre
                 .noting(new Attempt(REPLAY, now, true, "replayed by an operator", ""));
     }
 
+    /** Without what others answered, which may quote the event. */
+    JobProgress withoutAnswers() {
+        return new JobProgress(
+                replays,
+                interruptions,
+                tasks,
+                history.stream()
+                        .map(line -> new Attempt(line.task(), line.at(), line.succeeded(), line.result(), ""))
+                        .toList());
+    }
+
     public List<String> owed() {
         return tasks.keySet().stream()
                 .filter(name -> task(name).state().isOwed())

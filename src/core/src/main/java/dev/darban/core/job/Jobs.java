@@ -8,6 +8,8 @@ import dev.darban.core.table.Table;
 import dev.darban.core.table.Update;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -35,6 +37,20 @@ public final class Jobs {
 
     public Optional<Job> find(String id) {
         return JobKind.of(id).flatMap(kind -> table.get(id)).map(JobItem::read);
+    }
+
+    /** Those of up to {@link Table#MAX_BATCH} that exist, in this order. */
+    public List<Job> findAll(List<String> ids) {
+        Map<String, Item> items = table.getAll(ids);
+        return ids.stream()
+                .flatMap(id -> Stream.ofNullable(items.get(id)))
+                .map(JobItem::read)
+                .toList();
+    }
+
+    /** The job that an item is, if it is one. */
+    public static Optional<Job> in(Item item) {
+        return JobKind.of(item.key()).map(kind -> JobItem.read(item));
     }
 
     /** Empty if another writer got there first: since this job was read or, for a new one, at all. */

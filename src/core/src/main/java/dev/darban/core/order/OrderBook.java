@@ -91,7 +91,7 @@ public final class OrderBook {
 
     /** A registered order never expires, which is what keeps it from being paid twice years later. */
     private Item write(String key, Order order) {
-        Item item = blobs.store(key, Json.bytes(OrderItem.write(order))).addTo(Item.keyed(key));
+        Item item = blobs.storeInline(key, Json.bytes(OrderItem.write(order))).addTo(Item.keyed(key));
         if (!order.isRegistered()) {
             return item.expiring(clock.instant().plus(table.retention()));
         }

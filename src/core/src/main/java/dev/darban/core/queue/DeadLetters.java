@@ -1,11 +1,14 @@
 package dev.darban.core.queue;
 
 import dev.darban.core.concurrent.Parallel;
+import dev.darban.core.job.Job;
 import dev.darban.core.job.Jobs;
 import dev.darban.core.text.UnreadableException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sqs.model.Message;
@@ -31,9 +34,14 @@ public record DeadLetters(Jobs jobs, WorkQueue queue, SqsClient sqs) {
 
     /** Deletes the letters whose jobs have been replayed or have finished, and returns how many others there are. */
     public int tidy() {
+        return tidy(Set.of());
+    }
+
+    /** @param redacted dead jobs whose letters are also replaced, by ones without the payload */
+    public int tidy(Set<String> redacted) {
         Map<String, String> kept = new ConcurrentHashMap<>();
         try {
-            Parallel.each(Collections.nCopies(READERS, kept), READERS, this::sortLetters);
+            Parallel.each(Collections.nCopies(READERS, kept), READERS, same -> sortLetters(same, redacted));
         } finally {
             Parallel.each(
                     List.copyOf(kept.values()),
@@ -45,7 +53,7 @@ public record DeadLetters(Jobs jobs, WorkQueue queue, SqsClient sqs) {
     }
 
     /** Ends when the queue shows nothing, or shows a kept letter again because its hold has run out. */
-    private void sortLetters(Map<String, String> kept) {
+    private void sortLetters(Map<String, String> kept, Set<String> redacted) {
         boolean more = true;
         while (more) {
             List<Message> letters = sqs.receiveMessage(request -> request.queueUrl(url())
@@ -55,13 +63,23 @@ public record DeadLetters(Jobs jobs, WorkQueue queue, SqsClient sqs) {
                     .messages();
             more = !letters.isEmpty();
             for (Message letter : letters) {
-                if (isObsolete(letter.body())) {
+                if (isObsolete(letter.body()) || replace(letter.body(), redacted)) {
                     sqs.deleteMessage(request -> request.queueUrl(url()).receiptHandle(letter.receiptHandle()));
                 } else if (kept.put(letter.messageId(), letter.receiptHandle()) != null) {
                     more = false;
                 }
             }
         }
+    }
+
+    /** Returns whether a letter without the payload has been sent in this one's place. */
+    private boolean replace(String body, Set<String> redacted) {
+        Optional<Job> job = redacted.stream()
+                .filter(id -> body.contains("\"job\":\"" + id + "\"") && !body.contains("\"payload_omitted\""))
+                .findFirst()
+                .flatMap(jobs::find);
+        job.ifPresent(dead -> queue.sendDeadLetter(DeadLetter.write(dead, Optional.empty())));
+        return job.isPresent();
     }
 
     /** A request to drain gets here only by way of an earlier release's worker, and the schedule repeats it. */

@@ -1,6 +1,7 @@
 package dev.darban.core.replay;
 
 import dev.darban.core.backlog.WaitingList;
+import dev.darban.core.delivery.ErasedDeliveries;
 import dev.darban.core.job.Attempt;
 import dev.darban.core.job.Job;
 import dev.darban.core.job.JobKind;
@@ -31,6 +32,12 @@ public record Discard(Table table, Jobs jobs, WorkQueue queue, InstantSource clo
             return Effect.NOT_FOUND;
         }
         Effect effect = effect(before, only);
+        if (effect.isChange()
+                && JobKind.DELIVERY.owns(id)
+                && !before.progress().tasks().isEmpty()) {
+            // Until now the delivery has answered for the events that a crashed split left unrecorded.
+            ErasedDeliveries.eventsOf(before, jobs).forEach(event -> jobs.ensureIndexed(event, id));
+        }
         Job after = jobs.update(
                         before,
                         job -> Optional.of(job)

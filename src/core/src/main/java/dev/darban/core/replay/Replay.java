@@ -106,6 +106,7 @@ public record Replay(Table table, Jobs jobs, WorkQueue queue, DestinationStates 
                 && !Dispatch.isDeliverable(job.header())
                 && job.state() == JobState.IGNORED;
         if (isIgnoredForGood
+                || job.header().isErased()
                 || (sends.isEmpty() && (first.isEmpty() || !scope.only().isEmpty()))) {
             return new Decision(Effect.NOTHING, List.of());
         }

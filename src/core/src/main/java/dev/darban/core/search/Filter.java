@@ -1,7 +1,8 @@
 package dev.darban.core.search;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.darban.core.concurrent.Lazy;
 import dev.darban.core.job.Job;
 import dev.darban.core.job.JobKind;
 import dev.darban.core.job.JobState;
@@ -15,15 +16,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
  * What an operator is looking for. Whatever is left empty matches everything.
  *
  * @param destination with one, the states are those of the event's send to it
- * @param content tests of the event's JSON, which a job that is no event never passes
+ * @param content tests of what the job says, which an erased one never passes
  */
 public record Filter(
         Set<JobState> states,
@@ -32,7 +31,7 @@ public record Filter(
         Optional<Instant> since,
         Optional<Instant> until,
         Optional<String> destination,
-        List<Predicate<JsonNode>> content) {
+        List<ContentTest> content) {
 
     public static final Filter NONE = new Filter(
             Set.of(),
@@ -43,7 +42,7 @@ public record Filter(
             Optional.empty(),
             List.of());
 
-    public Filter where(Predicate<JsonNode> test) {
+    public Filter where(ContentTest test) {
         return new Filter(
                 states,
                 source,
@@ -97,9 +96,26 @@ public record Filter(
                         .filter(send -> states.isEmpty() || states.contains(send.eventState()))
                         .isPresent())
                 .orElse(true);
-        Supplier<JsonNode> event = Lazy.of(() -> Json.readTrusted(payload.apply(job)));
         return matches(JobSummary.of(job))
                 && isRouted
-                && content.stream().allMatch(test -> JobKind.EVENT.owns(job.id()) && test.test(event.get()));
+                && (content.isEmpty() || (!job.header().isErased() && says(job, payload.apply(job))));
+    }
+
+    /** The filter for a second pass, if the first has called for one. */
+    Optional<Filter> followUp() {
+        List<ContentTest> next =
+                content.stream().map(test -> test.followUp().orElse(test)).toList();
+        return next.equals(content)
+                ? Optional.empty()
+                : Optional.of(new Filter(states, source, types, since, until, destination, next));
+    }
+
+    private boolean says(Job job, byte[] payload) {
+        if (JobKind.EVENT.owns(job.id())) {
+            JsonNode event = Json.readTrusted(payload);
+            return content.stream().allMatch(test -> test.matches(event));
+        }
+        String body = new String(payload, UTF_8);
+        return content.stream().allMatch(test -> test.matchesRaw(body));
     }
 }

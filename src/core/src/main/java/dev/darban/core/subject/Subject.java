@@ -4,10 +4,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.darban.core.text.Json;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** The state merged from every event about one thing. */
 public record Subject(long version, Map<String, Ranked> fields) {
+    private static final int MAX_MAP_ENTRIES = 256;
+
     public static final Subject UNKNOWN = new Subject(0, Map.of());
 
     /**
@@ -29,14 +33,26 @@ public record Subject(long version, Map<String, Ranked> fields) {
 
     /** What destinations see: the winning values, without the cleared ones. */
     public ObjectNode state() {
+        return state(fields.keySet());
+    }
+
+    /**
+     * The state for one event. Of a very large map it has only the event's own entries, and names the map under {@code
+     * partial}, because each of a thousand receipts would otherwise carry all the others.
+     */
+    public ObjectNode state(Set<String> own) {
+        Map<String, Long> sizes = fields.keySet().stream()
+                .collect(Collectors.groupingBy(name -> name.split("/", 2)[0], TreeMap::new, Collectors.counting()));
+        sizes.values().removeIf(size -> size <= MAX_MAP_ENTRIES);
         ObjectNode state = Json.object();
         Synonyms.resolve(fields).forEach((name, field) -> {
             String[] path = name.split("/", 2);
             ObjectNode holder = path.length == 2 ? state.withObjectProperty(path[0]) : state;
-            if (!field.value().isNull()) {
+            if (!field.value().isNull() && (own.contains(name) || !sizes.containsKey(path[0]))) {
                 holder.set(path[path.length - 1], field.value());
             }
         });
+        sizes.keySet().forEach(name -> state.withArrayProperty("partial").add(name));
         return state;
     }
 }

@@ -13,13 +13,15 @@ import dev.darban.core.text.Ids;
 import dev.darban.core.text.Json;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Merges an event into the stored subjects that it is about, and writes their state into the event. */
 public final class Subjects implements Function<Task.Input, Outcome> {
     /** Where a stored event holds its updates until they are merged. No destination sees it. */
-    private static final String UPDATES = "unmerged";
+    public static final String UPDATES = "unmerged";
 
     private static final int THREADS = 8;
 
@@ -57,14 +59,32 @@ public final class Subjects implements Function<Task.Input, Outcome> {
                     : event.withArrayProperty("other_subjects").addObject();
             subject.put("id", updates.get(i).id())
                     .put("version", merged.get(i).version())
-                    .set("state", merged.get(i).state());
+                    .set("state", merged.get(i).state(updates.get(i).fields().keySet()));
             stale &= merged.get(i).supersedes(updates.get(i));
         }
         return new Outcome.Rewritten(stale ? "merged, and stale" : "merged", event.put("stale", stale));
     }
 
+    public static String key(String source, String id) {
+        return "sub_" + Ids.hash(source, id);
+    }
+
+    /** Changes a stored subject's fields, and leaves its version and its expiry as they are. Returns whether it did. */
+    public boolean rewrite(String key, UnaryOperator<Map<String, Ranked>> change) {
+        return table.update(key, stored -> {
+            Subject before = stored.map(this::read).orElse(Subject.UNKNOWN);
+            Subject after = new Subject(before.version(), change.apply(before.fields()));
+            return after.equals(before)
+                    ? Update.none(false)
+                    : Update.write(
+                            write(key, after)
+                                    .expiring(stored.flatMap(Item::expiry).orElseThrow()),
+                            true);
+        });
+    }
+
     private Subject merge(String source, SubjectUpdate update) {
-        String key = "sub_" + Ids.hash(source, update.id());
+        String key = key(source, update.id());
         synchronized (locks.get(Math.floorMod(key.hashCode(), locks.size()))) {
             return table.update(key, stored -> {
                 Subject before = stored.map(this::read).orElse(Subject.UNKNOWN);
@@ -82,6 +102,7 @@ public final class Subjects implements Function<Task.Input, Outcome> {
         Item item = Item.keyed(key)
                 .put("version", subject.version())
                 .expiring(clock.instant().plus(table.retention()));
-        return blobs.store(key, Json.bytes(Ranked.writeAll(subject.fields()))).addTo(item);
+        return blobs.storeInline(key, Json.bytes(Ranked.writeAll(subject.fields())))
+                .addTo(item);
     }
 }

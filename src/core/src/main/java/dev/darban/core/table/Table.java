@@ -1,17 +1,24 @@
 package dev.darban.core.table;
 
+import dev.darban.core.concurrent.Parallel;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.ConditionalCheckFailedException;
+import software.amazon.awssdk.services.dynamodb.model.KeysAndAttributes;
 import software.amazon.awssdk.services.dynamodb.model.QueryRequest;
 import software.amazon.awssdk.services.dynamodb.model.Select;
 
@@ -22,6 +29,10 @@ import software.amazon.awssdk.services.dynamodb.model.Select;
 public final class Table {
     /** The version of everything stored. A later one is refused rather than misread. */
     public static final int FORMAT = 2;
+
+    public static final int MAX_BATCH = 100;
+
+    private static final int SCAN_SEGMENTS = 4;
 
     private final DynamoDbClient client;
     private final Supplier<TableSettings> settings;
@@ -39,14 +50,38 @@ public final class Table {
     public Optional<Item> get(String key) {
         var found = client.getItem(request ->
                 request.tableName(settings.get().name()).key(keyOf(key)).consistentRead(true));
-        if (!found.hasItem()) {
-            return Optional.empty();
-        }
-        Item item = new Item(found.item());
-        if (item.number(Item.FORMAT) > FORMAT) {
-            throw SdkException.create(key + " was written by a later release of Darban; upgrade this one", null);
-        }
-        return Optional.of(item);
+        return found.hasItem() ? Optional.of(opened(found.item())) : Optional.empty();
+    }
+
+    /** Up to 100 items in one call, by key. DynamoDB may answer in parts, and the rest is then asked for again. */
+    public Map<String, Item> getAll(Collection<String> keys) {
+        Map<String, Item> items = new HashMap<>();
+        KeysAndAttributes wanted = KeysAndAttributes.builder()
+                .keys(keys.stream().distinct().map(Table::keyOf).toList())
+                .consistentRead(true)
+                .build();
+        client
+                .batchGetItemPaginator(
+                        request -> request.requestItems(Map.of(settings.get().name(), wanted)))
+                .stream()
+                .flatMap(page -> page.responses().values().stream().flatMap(List::stream))
+                .map(Table::opened)
+                .forEach(item -> items.put(item.key(), item));
+        return items;
+    }
+
+    /** Hands over every item, from several threads at once. Only an operator's erase reads the table this way. */
+    public void scan(Consumer<Item> consumer) {
+        Parallel.each(
+                IntStream.range(0, SCAN_SEGMENTS).boxed().toList(),
+                SCAN_SEGMENTS,
+                segment -> client.scanPaginator(
+                                request -> request.tableName(settings.get().name())
+                                        .consistentRead(true)
+                                        .totalSegments(SCAN_SEGMENTS)
+                                        .segment(segment))
+                        .items()
+                        .forEach(item -> consumer.accept(opened(item))));
     }
 
     /**
@@ -127,6 +162,14 @@ public final class Table {
         } catch (ConditionalCheckFailedException e) {
             return false;
         }
+    }
+
+    private static Item opened(Map<String, AttributeValue> attributes) {
+        Item item = new Item(attributes);
+        if (item.number(Item.FORMAT) > FORMAT) {
+            throw SdkException.create(item.key() + " was written by a later release of Darban; upgrade this one", null);
+        }
+        return item;
     }
 
     private static AttributeValue stamp(Item item) {

@@ -19,8 +19,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 class WaitingTest {
@@ -125,9 +123,31 @@ class WaitingTest {
         assertThat(rig.inbox.events()).hasSize(1);
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {500, 429})
-    void waitingBehindAFailingDestinationEndsWhenTheRetriesWouldHave(int status) {
+    @Test
+    void throttlingKillsNothingForAnHourHoweverFewTheRetries() {
+        rig.destination("app", 429, "RETRY_MAX_ATTEMPTS", "1");
+        alerts(10);
+        rig.runFor(Duration.ofMinutes(59));
+        assertThat(rig.jobs(JobState.DEAD)).isEmpty();
+        rig.runFor(Duration.ofMinutes(3));
+        assertThat(rig.jobs(JobState.DEAD)).hasSize(10);
+    }
+
+    @Test
+    void anEventThatIsAlwaysThrottledBacksOffAsAnyOther() {
+        rig.destination("app", 429);
+        alerts(1);
+        rig.runFor(Duration.ofMinutes(70));
+        assertThat(rig.job(rig.jobs(JobState.PENDING).get(0).id())
+                        .progress()
+                        .task("to:app")
+                        .attempts())
+                .isGreaterThan(3);
+    }
+
+    @Test
+    void waitingBehindAFailingDestinationEndsWhenTheRetriesWouldHave() {
+        int status = 500;
         rig.destination("app", status, "RETRY_BASE", "1m", "RETRY_MAX_ATTEMPTS", "4");
         alerts(60);
         rig.runFor(Duration.ofMinutes(6));

@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -201,8 +202,8 @@ class RecoveryTest {
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void anEventWhoseFirstRunDiedIsRecoveredThoughItsMessageIsLostToo(boolean deliveryIsReplayed) {
+    @ValueSource(strings = {"left", "replayed", "discarded"})
+    void anEventWhoseFirstRunDiedIsRecoveredThoughItsMessageIsLostToo(String delivery) {
         AtomicBoolean first = new AtomicBoolean(true);
         AtomicBoolean mayReturn = new AtomicBoolean();
         rig.inbox.refuses = event -> first.getAndSet(false) && hangUntil(mayReturn);
@@ -211,8 +212,11 @@ class RecoveryTest {
         await().untilFalse(first);
 
         rig.advance(Duration.ofMinutes(7));
-        if (deliveryIsReplayed) {
-            rig.replay(rig.jobs(JobState.PENDING).get(0).id());
+        String id = rig.jobs(JobState.PENDING).get(0).id();
+        if (delivery.equals("replayed")) {
+            rig.replay(id);
+        } else if (delivery.equals("discarded")) {
+            rig.operator.discard().discard(id, Set.of());
         }
         rig.step();
         rig.queues.forget();

@@ -5,12 +5,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.darban.cli.Http;
 import dev.darban.core.destination.SendPolicy;
 import dev.darban.core.provider.coinland.CoinlandApi;
 import dev.darban.core.queue.ReceivedMessage;
 import dev.darban.core.runner.QueueConsumer;
+import dev.darban.core.table.Blob;
 import dev.darban.core.table.Blobs;
+import dev.darban.core.table.Item;
+import dev.darban.core.table.Table;
+import dev.darban.core.text.Ids;
 import dev.darban.core.text.Json;
 import dev.darban.e2e.harness.Built;
 import dev.darban.e2e.harness.Call;
@@ -28,7 +33,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
@@ -74,17 +78,18 @@ class TemplateTest {
         String statusUrl = callers.register("cancelled");
         callers.order("DELETE", "cancelled", "");
         callers.poll(statusUrl);
-        Random random = new Random(1);
-        for (int session = 0; session < 50; session++) {
-            String id = random.ints(256, '!', '~').mapToObj(Character::toString).collect(Collectors.joining());
-            callers.order(
-                    "PUT",
-                    "large",
-                    Json.text(Json.object()
-                            .put("currency", "USDT")
-                            .put("total", 1)
-                            .put("session_id", id)));
-        }
+        // Format 1 kept a large order in pieces, which the receiver must still read.
+        callers.register("large");
+        Table table = stack.storage.table();
+        String key = "ord_" + Ids.hash("coinland", "large");
+        ObjectNode order = (ObjectNode) Json.readTrusted(
+                stack.storage.blobs().load(Blob.in(table.get(key).orElseThrow())));
+        table.overwrite(stack.storage
+                .blobs()
+                .store(key, Json.bytes(order.put("padding", Webhook.noise(50_000))))
+                .addTo(Item.keyed(key)));
+        callers.order("GET", "large", "");
+        callers.send(Webhook.flux("in pieces", Webhook.noise(200_000)));
         stack.awaitRest();
 
         stack.proxy.faults = call -> call.action().equals("GetSecretValue") ? Fault.REFUSED : Fault.NONE;

@@ -254,6 +254,29 @@ class CommandsTest {
     }
 
     @Test
+    void aCustomerIsFoundExportedAndErased() {
+        dev.callers.send(Webhook.meta(List.of("wamid.private"), "راز من"));
+        eventually(() -> assertThat(dev.events("--contact", "۰۹۱۲ ۰۰۰ ۰۰۰۰", "--state", "done"))
+                .hasSize(1));
+        assertThat(dev.events("--contains", "راز", "--full")
+                        .get(0)
+                        .at("/event/data/text/body")
+                        .asText())
+                .isEqualTo("راز من");
+        assertThat(dev.run("erase", "--contact", " ", "--yes").exitCode()).isEqualTo(2);
+        assertThat(dev.runWithInput("n\n", "erase", "--contact", "+989120000000")
+                        .exitCode())
+                .isEqualTo(1);
+        assertThat(dev.run("show", "wamid.private").succeeded()).contains("راز من");
+
+        assertThat(dev.run("erase", "--contact", "+989120000000", "--yes").succeeded())
+                .contains("Erased events: 1", "Raw deliveries: 1", "backups");
+        assertThat(dev.run("show", "wamid.private").succeeded())
+                .contains("\"erased\"")
+                .doesNotContain("راز", "989120000000");
+    }
+
+    @Test
     void reconcilingFindsAPaymentWhoseWebhookWasWithheld() {
         String session = openOrder("withheld");
         dev.sandbox("/sessions/" + session + "/pay", "{'webhook':false}");
