@@ -609,8 +609,8 @@ Resources:
     Type: AWS::CloudWatch::Alarm
     Properties:
       AlarmDescription: >-
-        An order needs a person. Run `darban events --type coinland.order.needs_review`, and compare each with
-        Coinland's console.
+        An order needs a person. Run `darban orders --attention`, compare each with Coinland's console, and decide with
+        `darban orders accept`, `cancel` or `reopen`. Never ship it by hand.
       AlarmActions: [!Ref AlarmTopic]
       Namespace: Darban
       MetricName: OrdersToReview
@@ -620,6 +620,23 @@ Resources:
       EvaluationPeriods: 1
       ComparisonOperator: GreaterThanOrEqualToThreshold
       Threshold: 1
+      TreatMissingData: notBreaching
+
+  OrderAttentionAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: >-
+        Money has come for an order, or may have, and nobody has decided on it for an hour. Run `darban orders
+        --attention`, and decide with `darban orders accept`, `cancel` or `reopen`.
+      AlarmActions: [!Ref AlarmTopic]
+      Namespace: Darban
+      MetricName: OldestOrderAttentionAge
+      Dimensions: [{Name: FunctionName, Value: !Ref Worker}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 3600
       TreatMissingData: notBreaching
 
   UnwantedOrderEventsAlarm:

@@ -155,7 +155,7 @@ components:
       description: There is no such order.
       content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
     OtherPrice:
-      description: The order is registered with another currency or total.
+      description: The order is registered with another currency or total, or it was cancelled.
       content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
     AlreadyPaid:
       description: The order has been paid.
@@ -197,7 +197,7 @@ components:
         source: {type: string, description: Takes the place of the query's source.}
     Order:
       type: object
-      required: [reference_id, source, status, currency, total, session_ids, payments, status_url]
+      required: [reference_id, source, status, currency, total, session_ids, payments, attention, decisions, status_url]
       additionalProperties: false
       properties:
         reference_id: {$ref: "#/components/schemas/Reference"}
@@ -207,7 +207,21 @@ components:
         total: {type: string, description: A decimal.}
         session_ids: {type: array, maxItems: 50, items: {type: string}}
         payments: {type: array, items: {$ref: "#/components/schemas/Payment"}}
+        attention:
+          description: What a person has yet to decide on.
+          type: array
+          items: {type: string, enum: [underpaid, mismatch, needs_review, paid_again, paid_after_cancelling]}
+        decisions: {type: array, items: {$ref: "#/components/schemas/Decision"}}
         status_url: {type: string, format: uri, pattern: "/order-status/[0-9a-f]{64}$"}
+    Decision:
+      type: object
+      required: [decision, by, reason, at]
+      additionalProperties: false
+      properties:
+        decision: {type: string, enum: [accept, cancel, reopen]}
+        by: {type: string}
+        reason: {type: string}
+        at: {type: string, format: date-time}
     Payment:
       type: object
       required: [id, currency, amount, outcome]

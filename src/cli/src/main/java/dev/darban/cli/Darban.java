@@ -13,6 +13,7 @@ import dev.darban.cli.events.EventsCommand;
 import dev.darban.cli.events.ListenCommand;
 import dev.darban.cli.events.ReplayCommand;
 import dev.darban.cli.events.ShowCommand;
+import dev.darban.cli.orders.OrdersCommand;
 import dev.darban.cli.setup.ApplyCommand;
 import dev.darban.cli.setup.CheckCommand;
 import dev.darban.cli.setup.ExplainCommand;
@@ -61,6 +62,7 @@ import picocli.CommandLine.ScopeType;
             CheckCommand.class,
             RefusedCommand.class,
             ExplainCommand.class,
+            OrdersCommand.class,
             ReconcileCommand.class
         })
 public final class Darban {

@@ -7,8 +7,10 @@ import dev.darban.core.delivery.Recovery;
 import dev.darban.core.delivery.Verifier;
 import dev.darban.core.destination.DestinationStates;
 import dev.darban.core.erase.Eraser;
+import dev.darban.core.event.Events;
 import dev.darban.core.http.Fetcher;
-import dev.darban.core.order.OrderBook;
+import dev.darban.core.order.OrderDesk;
+import dev.darban.core.order.OrderOutbox;
 import dev.darban.core.provider.Sources;
 import dev.darban.core.queue.DeadLetters;
 import dev.darban.core.replay.Discard;
@@ -31,7 +33,7 @@ public record Operator(
         Eraser eraser,
         DestinationControl destinations,
         DeadLetters deadLetters,
-        OrderBook orders,
+        OrderDesk orders,
         Recovery recovery,
         Table table) {
 
@@ -68,7 +70,13 @@ public record Operator(
                         () -> settings.apply(LambdaFunction.WORKER).destinations(),
                         timer),
                 deadLetters,
-                storage.orders(),
+                new OrderDesk(
+                        table,
+                        storage.orders(),
+                        new OrderOutbox(storage.orders(), new Events(storage.jobs(), storage.queue(), timer), timer),
+                        storage.jobs(),
+                        discard,
+                        timer),
                 new Recovery(
                         storage.held(),
                         new Intake(

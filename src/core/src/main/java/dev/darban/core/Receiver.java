@@ -19,7 +19,8 @@ public final class Receiver {
 
     public Receiver(DynamoDbClient dynamoDb, SqsClient sqs, LiveSettings<Settings> settings, InstantSource clock) {
         Storage storage = Storage.of(dynamoDb, sqs, settings, clock);
-        CheckScheduler checks = new CheckScheduler(storage.jobs(), storage.queue(), clock);
+        CheckScheduler checks =
+                new CheckScheduler(storage.jobs(), storage.queue(), settings.map(Settings::retry), clock);
         intake = new Intake(
                 storage.jobs(),
                 storage.queue(),

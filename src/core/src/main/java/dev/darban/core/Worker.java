@@ -84,8 +84,12 @@ public final class Worker {
         CoinlandApi coinland = new CoinlandApi(outbound, settings.map(Settings::sources));
         outbox = new OrderOutbox(storage.orders(), events, clock);
         OrderCheck orderCheck = new OrderCheck(outbox, coinland, clock);
-        reconciliation =
-                new Reconciliation(table, storage.orders(), orderCheck, new CheckScheduler(jobs, queue, clock), clock);
+        reconciliation = new Reconciliation(
+                table,
+                storage.orders(),
+                orderCheck,
+                new CheckScheduler(jobs, queue, settings.map(Settings::retry), clock),
+                clock);
 
         Destinations destinations = new Destinations(
                 settings.map(Settings::destinations), settings.map(Settings::retry), handlers, outbound, sqs, clock);
@@ -144,6 +148,7 @@ public final class Worker {
         Faults.contain("sweep", () -> sweeper.sweep(now.plus(sixth.multipliedBy(2))));
         Faults.contain("collect", () -> pieces.collect(now.plus(sixth.multipliedBy(2))));
         Faults.contain("outbox", () -> outbox.flush(now.plus(sixth.multipliedBy(3))));
+        Faults.contain("orders", outbox::reportAttention);
         Faults.contain("reconcile", () -> reconciliation.proceed(now.plus(sixth.multipliedBy(4))));
     }
 }

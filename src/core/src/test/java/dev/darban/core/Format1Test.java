@@ -158,6 +158,16 @@ class Format1Test {
     }
 
     @Test
+    void aPaymentWithoutAnOrderIsListedForAttentionAndNoLongerExpires() {
+        rig.operator.orders().indexOlderOrders(() -> {});
+        rig.advance(Duration.ofDays(60));
+        rig.expireItems();
+        assertThat(rig.operator.orders().needingAttention())
+                .extracting(entry -> entry.order().reference())
+                .contains("unregistered");
+    }
+
+    @Test
     void aPaymentStillWaitsForItsOrder() {
         assertThat(rig.receiver
                         .orders()

@@ -41,7 +41,8 @@ public final class ConsoleServer {
         replay = operator.replay();
         destinations = operator.destinations();
         deadLetters = operator.deadLetters();
-        pages = new Pages(operator.search(), operator.orders(), new Views(root, deployment.output(Deployment.TABLE)));
+        pages = new Pages(
+                operator.search(), operator.orders().book(), new Views(root, deployment.output(Deployment.TABLE)));
     }
 
     /** Returns the address to open. */

@@ -35,7 +35,8 @@ final class Feed {
     private static final List<String> SHOWN =
             List.of("source", "type", "id", "task", "result", "reason", "error", "message");
 
-    private static final List<String> EACH_TICK = List.of("sweep.done", "backlog.swept", "reconcile.age");
+    private static final List<String> EACH_TICK =
+            List.of("sweep.done", "backlog.swept", "orders.attention", "reconcile.age");
 
     private final Terminal terminal;
 

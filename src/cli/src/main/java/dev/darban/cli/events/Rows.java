@@ -5,8 +5,10 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.darban.cli.Moments;
 import dev.darban.core.job.Job;
+import dev.darban.core.job.JobKind;
 import dev.darban.core.job.JobSummary;
 import dev.darban.core.job.SendState;
+import dev.darban.core.order.CheckScheduler;
 import dev.darban.core.text.Json;
 import java.util.Optional;
 
@@ -29,6 +31,10 @@ final class Rows {
     /** With the event, its destinations and its attempts. */
     static ObjectNode full(Job job, Optional<JsonNode> event) {
         ObjectNode whole = json(JobSummary.of(job));
+        job.header()
+                .note(CheckScheduler.REFERENCE)
+                .filter(reference -> JobKind.CHECK.owns(job.id()))
+                .ifPresent(reference -> whole.put("order", reference));
         ObjectNode destinations = whole.putObject("destinations");
         SendState.of(job).forEach((name, send) -> destinations.put(name, send.label()));
         ArrayNode attempts = whole.putArray("attempts");

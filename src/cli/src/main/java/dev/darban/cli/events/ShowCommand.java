@@ -110,8 +110,8 @@ public final class ShowCommand implements Callable<Integer> {
     }
 
     private void print(JobDetails details, List<RoutingReport> reports) {
-        Rows.json(details.summary()).forEachEntry((name, value) -> {
-            if (!value.isNull()) {
+        Rows.full(details.job(), Optional.empty()).forEachEntry((name, value) -> {
+            if (value.isTextual()) {
                 terminal.line("%-15s %s".formatted(name, value.asText()));
             }
         });

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  */
 final class Redaction {
     /** The fields that hold somebody's words. The others hold Darban's own terms. */
-    private static final Set<String> WORDS = Set.of("text", "errors");
+    private static final Set<String> WORDS = Set.of("text", "errors", "media_id");
 
     private final Map<String, Set<String>> marksBySubject = new ConcurrentHashMap<>();
 
@@ -49,7 +49,11 @@ final class Redaction {
     Map<String, Ranked> applyTo(String subjectKey, Map<String, Ranked> fields) {
         Set<String> marks = marksBySubject.getOrDefault(subjectKey, Set.of());
         Map<String, Ranked> rest = new TreeMap<>(fields);
-        rest.keySet().removeIf(name -> name.contains("/") && namesPerson(name, marks));
+        // A link between two names of a person has one of them as its value.
+        rest.entrySet()
+                .removeIf(field -> field.getKey().contains("/")
+                        && (namesPerson(field.getKey(), marks)
+                                || namesPerson(field.getValue().value().asText(), marks)));
         rest.replaceAll((name, field) ->
                 holdsWords(name, field.value(), marks) ? new Ranked(field.rank(), NullNode.instance) : field);
         return rest;

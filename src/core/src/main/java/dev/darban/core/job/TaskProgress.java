@@ -34,6 +34,10 @@ public record TaskProgress(TaskState state, int attempts, Instant due, int curso
         return new TaskProgress(TaskState.OPEN, 0, Instant.EPOCH, 0, "", awaitsFilter);
     }
 
+    public TaskProgress withAttempts(int other) {
+        return new TaskProgress(state, other, due, cursor, entry, awaitsFilter);
+    }
+
     public TaskProgress accepted() {
         return new TaskProgress(state, attempts, due, cursor, entry, false);
     }

@@ -32,7 +32,11 @@ public final class Order {
     Optional<Price> price = Optional.empty();
     String token = "";
     boolean cancelled;
+    boolean accepted;
     long version;
+    Instant concernedSince = Instant.EPOCH;
+    final List<Decision> decisions = new ArrayList<>();
+    final Set<String> decidedConcerns = new TreeSet<>();
     Instant openedAt = Instant.EPOCH;
     Instant nextCheck = Instant.EPOCH;
     final Set<String> sessions = new TreeSet<>();
@@ -62,7 +66,7 @@ public final class Order {
     }
 
     public OrderStatus status() {
-        if (has(OrderOutcome.PAID)) {
+        if (isPaid()) {
             return OrderStatus.PAID;
         } else if (cancelled) {
             return OrderStatus.CANCELLED;
@@ -96,20 +100,79 @@ public final class Order {
                         .put(
                                 "outcome",
                                 receipt.outcome().map(OrderOutcome::label).orElse(null)));
+        attention().forEach(json.putArray("attention")::add);
+        json.putArray("decisions").addAll(decisions.stream().map(Decision::json).toList());
         return json;
     }
 
-    boolean isRegistered() {
+    /** As {@link #describe()}, with the status URL that an order has once it is registered. */
+    public ObjectNode describe(String origin) {
+        return describe().put("status_url", isRegistered() ? origin + StatusRoute.pathOf(this) : null);
+    }
+
+    /** The kinds of concern that no operator has decided on yet. */
+    public List<String> attention() {
+        return Concern.of(this)
+                .filter(concern -> !decidedConcerns.contains(concern.key()))
+                .map(Concern::kind)
+                .distinct()
+                .toList();
+    }
+
+    boolean isPaid() {
+        return accepted || has(OrderOutcome.PAID);
+    }
+
+    /** Whether the order must never expire, which is what keeps it from being paid twice or from being forgotten. */
+    boolean isKept() {
+        return isRegistered() || !decisions.isEmpty() || !attention().isEmpty();
+    }
+
+    /** Any decision settles the concerns that the order has now. A paid order can only be accepted, which emits nothing. */
+    void decide(Decision decision) {
+        if (isPaid() && decision.kind() != Decision.Kind.ACCEPT) {
+            throw new Rejection(
+                    409, "the order has been paid, which cannot be undone; accept records that you have dealt with it");
+        }
+        switch (decision.kind()) {
+            case ACCEPT -> accept(decision);
+            case CANCEL -> cancel();
+            case REOPEN -> {
+                cancelled = false;
+                unusableReads.clear();
+                openedAt = decision.at();
+            }
+        }
+        decisions.add(decision);
+        decidedConcerns.clear();
+        Concern.of(this).map(Concern::key).forEach(decidedConcerns::add);
+    }
+
+    /** The event has the id that a payment would have given it, so not even a race can make two. */
+    private void accept(Decision decision) {
+        if (!isPaid()) {
+            accepted = true;
+            cancelled = false;
+            receipts.replaceAll((id, receipt) -> new Receipt(
+                    receipt.payment(),
+                    receipt.sessionId(),
+                    receipt.outcome().or(() -> Optional.of(OrderOutcome.PAID))));
+            outbox.add(new OutboxEntry(
+                    OrderOutcome.PAID, "", Json.object(), Json.object().set("accepted", decision.signature())));
+        }
+    }
+
+    public boolean isRegistered() {
         return price.isPresent();
     }
 
     boolean hasOutboxEntries() {
-        return isRegistered() && !outbox.isEmpty();
+        return (isRegistered() || accepted) && !outbox.isEmpty();
     }
 
     /** A cancelled or expired order can still have been paid. */
     boolean isWorthChecking() {
-        return isRegistered() && !has(OrderOutcome.PAID) && !sessions.isEmpty();
+        return isRegistered() && !isPaid() && !sessions.isEmpty();
     }
 
     boolean hasPaymentFor(Session session) {
@@ -128,13 +191,16 @@ public final class Order {
         if (isNew) {
             price = Optional.of(offered);
             token = Ids.random();
-            List.copyOf(receipts.values()).forEach(this::judge);
+            receipts.values().stream()
+                    .filter(receipt -> receipt.outcome().isEmpty())
+                    .toList()
+                    .forEach(this::judge);
             expiries.values().stream().findFirst().ifPresent(this::announceIfExpired);
         }
     }
 
     void cancel() {
-        cancelled = !has(OrderOutcome.PAID);
+        cancelled = !isPaid();
     }
 
     /** @param payment completed, for this reference, and with every field that a decision needs */
@@ -142,7 +208,7 @@ public final class Order {
         unusableReads.remove(payment.id());
         unusableReads.remove(sessionId);
         Receipt receipt = new Receipt(payment, sessionId, Optional.empty());
-        if (receipts.putIfAbsent(payment.id(), receipt) == null && isRegistered()) {
+        if (receipts.putIfAbsent(payment.id(), receipt) == null && (isRegistered() || accepted || cancelled)) {
             judge(receipt);
         }
     }
@@ -171,9 +237,7 @@ public final class Order {
         Payment payment = receipt.payment();
         OrderOutcome outcome = cancelled
                 ? OrderOutcome.NEEDS_REVIEW
-                : has(OrderOutcome.PAID)
-                        ? OrderOutcome.PAID_AGAIN
-                        : price.orElseThrow().judge(payment);
+                : isPaid() ? OrderOutcome.PAID_AGAIN : price.orElseThrow().judge(payment);
         receipts.put(payment.id(), new Receipt(payment, receipt.sessionId(), Optional.of(outcome)));
         OutboxEntry entry =
                 OutboxEntry.of(outcome, outcome == OrderOutcome.PAID ? "" : "payment " + payment.id(), payment);

@@ -2,6 +2,7 @@ package dev.darban.core.order;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.darban.core.concurrent.Parallel;
+import dev.darban.core.concurrent.Streams;
 import dev.darban.core.table.Blob;
 import dev.darban.core.table.Blobs;
 import dev.darban.core.table.Item;
@@ -13,6 +14,7 @@ import dev.darban.core.text.Json;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -20,8 +22,18 @@ import java.util.stream.Stream;
 /** The orders in the table. Each is one item, so a decision and the event that it must emit are written together. */
 public final class OrderBook {
     static final Lane OUTBOX = new Lane("owing");
-    static final Lane UNPAID = new Lane("unpaid");
+    private static final Lane UNPAID = new Lane("unpaid");
     private static final Lane AT_REST = new Lane("orders");
+    private static final Lane ATTENTION = new Lane("attention", 1);
+    private static final Lane UNPAID_ATTENTION = new Lane("unpaid-attention", 1);
+
+    static final List<Lane> TO_CHECK = List.of(UNPAID, UNPAID_ATTENTION);
+    static final List<Lane> CONCERNING = List.of(ATTENTION, UNPAID_ATTENTION);
+    static final List<Lane> ALL = List.of(OUTBOX, UNPAID, AT_REST, ATTENTION, UNPAID_ATTENTION);
+
+    /** The index projects this attribute. */
+    static final String CONCERNED_SINCE = "sweepAt";
+
     private static final String PREFIX = "ord_";
 
     private final Table table;
@@ -34,11 +46,6 @@ public final class OrderBook {
         this.clock = clock;
     }
 
-    /** Index entries of the lane's orders that were opened since then. {@link #listed} reads an entry's order. */
-    Stream<Item> oldestFirst(Lane lane, Instant since) {
-        return lane.oldestFirst(table, since, clock.instant());
-    }
-
     static String hash(String source, String reference) {
         return Ids.hash(source, reference);
     }
@@ -48,22 +55,48 @@ public final class OrderBook {
         return withHash(hash(source, reference));
     }
 
+    /** Also finds one that only a payment or a decision has made. */
+    public Optional<Order> findAny(String source, String reference) {
+        return withKey(PREFIX + hash(source, reference)).filter(Order::isKept);
+    }
+
     public List<Order> newest(int count) {
-        List<Item> entries = Lane.newestFirst(
-                        table, List.of(OUTBOX, UNPAID, AT_REST), Instant.EPOCH, clock.instant(), count)
-                .limit(count)
-                .toList();
-        return Parallel.map(entries, 16, this::listed).stream()
-                .flatMap(Optional::stream)
+        return read(newestFirst(ALL, Instant.EPOCH, clock.instant(), count).limit(count))
                 .toList();
     }
 
+    /** Index entries, by when their orders were opened. {@link #listed} reads an entry's order. */
+    Stream<Item> oldestFirst(Lane lane, Instant since) {
+        return lane.oldestFirst(table, since, clock.instant());
+    }
+
+    Stream<Item> newestFirst(List<Lane> lanes, Instant from, Instant to, int wanted) {
+        return Lane.newestFirst(table, lanes, from, to, wanted);
+    }
+
+    /** The entries' orders, in their order, read in batches and only as far as the stream is. */
+    Stream<Order> read(Stream<Item> entries) {
+        return Parallel.mapAhead(Streams.inBatches(entries.map(Item::key), Table.MAX_BATCH), 4, keys -> {
+                    Map<String, Item> items = table.getAll(keys);
+                    return keys.stream()
+                            .flatMap(key -> Stream.ofNullable(items.get(key)))
+                            .map(this::read)
+                            .toList();
+                })
+                .flatMap(List::stream);
+    }
+
     Optional<Order> withHash(String hash) {
-        return withKey(PREFIX + hash);
+        return withKey(PREFIX + hash).filter(Order::isRegistered);
     }
 
     Optional<Order> listed(Item entry) {
         return withKey(entry.key());
+    }
+
+    /** The order that an item is, if it is one. */
+    Optional<Order> in(Item item) {
+        return Optional.of(item).filter(found -> found.key().startsWith(PREFIX)).map(this::read);
     }
 
     /** Applies the change to the latest version, again if another writer came between, and returns the result. */
@@ -73,6 +106,7 @@ public final class OrderBook {
             Order order = stored.map(this::read).orElseGet(() -> new Order(source, reference));
             JsonNode before = OrderItem.write(order);
             change.accept(order);
+            noteConcerns(order);
             if (OrderItem.write(order).equals(before)) {
                 return Update.none(order);
             }
@@ -81,21 +115,34 @@ public final class OrderBook {
         });
     }
 
+    private void noteConcerns(Order order) {
+        if (order.attention().isEmpty()) {
+            order.concernedSince = Instant.EPOCH;
+        } else if (order.concernedSince.equals(Instant.EPOCH)) {
+            order.concernedSince = clock.instant();
+            order.openedAt = order.openedAt.equals(Instant.EPOCH) ? order.concernedSince : order.openedAt;
+        }
+    }
+
     private Optional<Order> withKey(String key) {
-        return table.get(key).map(this::read).filter(Order::isRegistered);
+        return table.get(key).map(this::read);
     }
 
     private Order read(Item item) {
         return OrderItem.read(Json.readTrusted(blobs.load(Blob.in(item))));
     }
 
-    /** A registered order never expires, which is what keeps it from being paid twice years later. */
     private Item write(String key, Order order) {
         Item item = blobs.storeInline(key, Json.bytes(OrderItem.write(order))).addTo(Item.keyed(key));
-        if (!order.isRegistered()) {
+        if (!order.isKept()) {
             return item.expiring(clock.instant().plus(table.retention()));
         }
-        return (order.hasOutboxEntries() ? OUTBOX : order.isWorthChecking() ? UNPAID : AT_REST)
-                .add(item, order.openedAt);
+        if (order.hasOutboxEntries()) {
+            return OUTBOX.add(item, order.openedAt);
+        }
+        return order.attention().isEmpty()
+                ? (order.isWorthChecking() ? UNPAID : AT_REST).add(item, order.openedAt)
+                : (order.isWorthChecking() ? UNPAID_ATTENTION : ATTENTION)
+                        .add(item.put(CONCERNED_SINCE, order.concernedSince), order.openedAt);
     }
 }

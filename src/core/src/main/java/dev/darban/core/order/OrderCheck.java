@@ -22,12 +22,13 @@ import java.util.function.Consumer;
 
 /** A check's work: reads an order's sessions from Coinland, and the payments that they name. */
 public record OrderCheck(OrderOutbox outbox, CoinlandApi api, InstantSource clock) implements Planner {
+    static final String TASK = "check";
     static final Duration INTERVAL = Duration.ofSeconds(2);
     private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
 
     @Override
     public List<Task> tasks(Job check, RetryPolicy retry) {
-        return List.of(new Task("check", retry, this::check));
+        return List.of(new Task(TASK, retry, this::check));
     }
 
     /** The turn is taken in the order itself before Coinland is asked, so no number of callers can ask more often. */

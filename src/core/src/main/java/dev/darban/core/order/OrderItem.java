@@ -23,6 +23,14 @@ final class OrderItem {
                 .put("next_check", order.nextCheck.toEpochMilli());
         order.price.ifPresent(price -> json.put("currency", price.currency())
                 .put("total", price.total().toPlainString()));
+        if (order.accepted) {
+            json.put("accepted", true);
+        }
+        if (order.concernedSince.isAfter(Instant.EPOCH)) {
+            json.put("concerned", order.concernedSince.toEpochMilli());
+        }
+        order.decisions.forEach(decision -> json.withArrayProperty("decisions").add(decision.json()));
+        order.decidedConcerns.forEach(key -> json.withArrayProperty("decided").add(key));
         order.sessions.forEach(id -> json.withArrayProperty("sessions").add(id));
         order.expiries.forEach(
                 (id, session) -> json.withObjectProperty("expiries").set(id, session.json()));
@@ -48,6 +56,10 @@ final class OrderItem {
                 new Order(json.path("source").asText(), json.path("reference").asText());
         order.token = json.path("token").asText();
         order.cancelled = json.path("cancelled").asBoolean();
+        order.accepted = json.path("accepted").asBoolean();
+        order.concernedSince = Instant.ofEpochMilli(json.path("concerned").asLong(0));
+        json.path("decisions").forEach(decision -> order.decisions.add(Decision.read(decision)));
+        json.path("decided").forEach(key -> order.decidedConcerns.add(key.asText()));
         order.version = json.path("version").asLong(0);
         order.openedAt = Instant.ofEpochMilli(json.path("opened").asLong(0));
         order.nextCheck = Instant.ofEpochMilli(json.path("next_check").asLong(0));

@@ -6,12 +6,15 @@ import dev.darban.core.provider.Fact;
 import dev.darban.core.telemetry.Faults;
 import dev.darban.core.telemetry.Log;
 import dev.darban.core.telemetry.Metric;
+import dev.darban.core.text.Instants;
 import dev.darban.core.text.Json;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * A transactional outbox. An order and the events that it must still emit are saved in one write. Each event has a
@@ -24,6 +27,18 @@ public record OrderOutbox(OrderBook book, Events events, InstantSource clock) {
                 .takeWhile(entry -> clock.instant().isBefore(deadline))
                 .forEach(entry -> Faults.contain(
                         "outbox", () -> book.listed(entry).ifPresent(order -> announce(order, entry.key()))));
+    }
+
+    /** Reports how long the order that has needed attention longest has done so. */
+    public void reportAttention() {
+        Instant now = clock.instant();
+        Instant since = book.newestFirst(OrderBook.CONCERNING, Instant.EPOCH, now, Integer.MAX_VALUE)
+                .map(entry -> entry.time(OrderBook.CONCERNED_SINCE))
+                .min(Comparator.naturalOrder())
+                .orElse(now);
+        Log.step("orders.attention")
+                .measure(Metric.OLDEST_ATTENTION, Instants.age(since, now))
+                .write();
     }
 
     Order change(String source, String reference, String correlationId, Consumer<Order> change) {
@@ -61,12 +76,14 @@ public record OrderOutbox(OrderBook book, Events events, InstantSource clock) {
                 "coinland.order." + entry.outcome().label(),
                 Json.object().put("reference_id", order.reference()).setAll(entry.data()),
                 entry.records().deepCopy().set("order", order.describe()),
-                List.of(
-                        order.reference(),
-                        correlationId,
-                        entry.data()
-                                .path("payment_id")
-                                .asText(entry.data().path("session_id").asText())),
+                Stream.of(
+                                order.reference(),
+                                correlationId,
+                                entry.data()
+                                        .path("payment_id")
+                                        .asText(entry.data().path("session_id").asText()))
+                        .filter(alias -> !alias.isEmpty())
+                        .toList(),
                 new Fact.Handling.Announce(subject, overtaken));
     }
 }

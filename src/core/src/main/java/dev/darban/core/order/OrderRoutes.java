@@ -1,15 +1,11 @@
 package dev.darban.core.order;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.darban.core.http.Form;
 import dev.darban.core.http.Request;
 import dev.darban.core.http.Response;
 import dev.darban.core.provider.Source;
 import dev.darban.core.provider.coinland.Coinland;
 import dev.darban.core.settings.LiveSettings;
 import dev.darban.core.telemetry.Log;
-import java.net.URLDecoder;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
@@ -20,8 +16,7 @@ import java.util.regex.Pattern;
 
 /** Answers the merchant's server at {@code /orders/{reference_id}}. */
 public final class OrderRoutes {
-    private static final String PATH = "/orders/";
-    private static final Pattern REFERENCE = Pattern.compile("[^\\p{Cc}\\uFFFD]{1,256}");
+
     private static final Pattern BEARER = Pattern.compile("(?i)^Bearer +");
 
     private final OrderBook book;
@@ -60,7 +55,7 @@ public final class OrderRoutes {
                     .with("WWW-Authenticate", "Bearer");
         }
         try {
-            return byReference.apply(reference(request));
+            return byReference.apply(References.in(request));
         } catch (Rejection rejection) {
             return rejection.response();
         }
@@ -71,6 +66,9 @@ public final class OrderRoutes {
         AtomicBoolean isNew = new AtomicBoolean();
         Order order = book.change(only(sources), reference, latest -> {
             isNew.set(!latest.isRegistered());
+            if (latest.cancelled) {
+                throw new Rejection(409, "the order was cancelled; use a new reference, or have an operator reopen it");
+            }
             Price price = registration
                     .price()
                     .or(() -> latest.price)
@@ -107,8 +105,7 @@ public final class OrderRoutes {
 
     private Response show(int status, Request request, Order order) {
         String origin = settings.get().publicUrl().base(request.headers());
-        return Response.json(status, order.describe().put("status_url", origin + StatusRoute.pathOf(order)))
-                .with("Cache-Control", "no-store");
+        return Response.json(status, order.describe(origin)).with("Cache-Control", "no-store");
     }
 
     /** The source {@code coinland} always exists, so beside others it counts only once it has a secret. */
@@ -140,30 +137,7 @@ public final class OrderRoutes {
     }
 
     private static Optional<String> parameter(Request request, String name) {
-        try {
-            return Form.parse(request.query()).getOrDefault(name, List.of()).stream()
-                    .findFirst();
-        } catch (IllegalArgumentException brokenEscape) {
-            throw Rejection.of("the query", "has a broken percent escape");
-        }
-    }
-
-    private static String reference(Request request) {
-        String inPath = request.path().substring(PATH.length());
-        String reference = inPath.isEmpty() ? parameter(request, "reference_id").orElse("") : decoded(inPath);
-        if (!REFERENCE.matcher(reference).matches()) {
-            throw Rejection.of("reference_id", "must be 1 to 256 characters of UTF-8, with no control characters");
-        }
-        return reference;
-    }
-
-    /** API Gateway is reported to decode the path itself, so one that cannot be decoded is taken as it is. */
-    private static String decoded(String path) {
-        try {
-            return URLDecoder.decode(path.replace("+", "%2B"), UTF_8);
-        } catch (IllegalArgumentException alreadyDecoded) {
-            return path;
-        }
+        return References.query(request).getOrDefault(name, List.of()).stream().findFirst();
     }
 
     private static boolean isAuthorised(Request request, OrderSettings current) {

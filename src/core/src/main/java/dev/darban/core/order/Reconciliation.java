@@ -1,6 +1,7 @@
 package dev.darban.core.order;
 
 import dev.darban.core.concurrent.Parallel;
+import dev.darban.core.concurrent.Streams;
 import dev.darban.core.runner.Outcome;
 import dev.darban.core.runner.Task;
 import dev.darban.core.table.Item;
@@ -12,19 +13,21 @@ import dev.darban.core.text.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
- * Checks the unpaid orders of the last 30 days, once a day, a part on each tick. It asks Coinland itself rather than
- * queueing every order, so that one 429 pauses the whole pass and an outage cannot flood the queue.
+ * Checks the unpaid orders of the last 30 days, newest first, once a day and a part on each tick. It asks Coinland
+ * itself rather than queueing every order, so that a throttle pauses the whole pass and an outage cannot flood the queue.
  */
 public record Reconciliation(
         Table table, OrderBook book, OrderCheck orderCheck, CheckScheduler checks, InstantSource clock) {
     private static final Duration EVERY = Duration.ofDays(1);
+    private static final Duration WINDOW = Duration.ofDays(30);
     private static final Duration LONGEST_PAUSE = Duration.ofHours(6);
     private static final Duration AFTER_OUTAGE = Duration.ofSeconds(30);
     private static final int BATCH = 16;
@@ -56,47 +59,70 @@ public record Reconciliation(
     }
 
     private ReconciliationProgress walk(ReconciliationProgress start, Instant deadline) {
-        Iterator<Item> entries =
-                book.oldestFirst(OrderBook.UNPAID, start.cursor()).iterator();
+        Stream<Item> entries = book.newestFirst(
+                OrderBook.TO_CHECK, start.startedAt().minus(WINDOW), start.cursor(), Integer.MAX_VALUE);
+        Iterator<List<Item>> batches = Streams.inBatches(entries, BATCH).iterator();
         ReconciliationProgress progress = start;
-        while (entries.hasNext()) {
-            List<Item> batch = new ArrayList<>();
-            while (batch.size() < BATCH && entries.hasNext()) {
-                batch.add(entries.next());
-            }
+        for (List<Item> batch = next(batches); !batch.isEmpty(); ) {
+            List<Item> following = next(batches);
+            Instant cursor = (following.isEmpty() ? batch : following).get(0).time(Lane.AT);
             ReconciliationProgress before = progress;
-            progress = after(before, Parallel.map(batch, BATCH, entry -> check(entry, deadline)));
-            boolean outOfTime = !clock.instant().isBefore(deadline)
-                    && progress.cursor().isAfter(start.cursor())
-                    && entries.hasNext();
-            if (outOfTime || !progress.pausedUntil().equals(before.pausedUntil())) {
+            progress = after(
+                    before, Parallel.map(batch, BATCH, entry -> check(entry, deadline)), cursor, following.isEmpty());
+            boolean outOfTime =
+                    !clock.instant().isBefore(deadline) && cursor.isBefore(start.cursor()) && !following.isEmpty();
+            if (outOfTime || progress.stalls() > 0) {
                 return progress;
             }
+            batch = following;
         }
         return progress.finished(clock.instant());
     }
 
-    /** An order that could not be checked is handed to a job of its own, which retries. */
-    private ReconciliationProgress after(ReconciliationProgress progress, List<Checked> batch) {
-        Instant now = clock.instant();
-        List<Checked> answered =
-                batch.stream().takeWhile(each -> each.pause().isZero()).toList();
-        if (answered.stream()
-                                .filter(each -> each.outcome() instanceof Outcome.Failed)
-                                .count()
-                        == BATCH
-                && progress.stalls() < MAX_STALLS) {
-            return progress.paused(now.plus(AFTER_OUTAGE), progress.stalls() + 1);
+    private static List<Item> next(Iterator<List<Item>> batches) {
+        return batches.hasNext() ? batches.next() : List.of();
+    }
+
+    /**
+     * An order that could not be checked is set aside to a job of its own, which retries. But while the API fails for
+     * every order, the pass pauses, and takes the batch again.
+     */
+    private ReconciliationProgress after(
+            ReconciliationProgress progress, List<Checked> batch, Instant cursor, boolean isLast) {
+        List<Checked> failed = batch.stream()
+                .filter(each -> each.outcome() instanceof Outcome.Failed)
+                .toList();
+        Optional<ReconciliationProgress.Canary> canary = canaryAmong(
+                        batch.stream().filter(each -> each.outcome() instanceof Outcome.Done))
+                .or(progress::canary);
+        boolean holdsNobodyUp = isLast && failed.size() == 1;
+        if (!failed.isEmpty()
+                && !holdsNobodyUp
+                && progress.stalls() < MAX_STALLS
+                && !isAnswering(canary.or(() -> canaryAmong(failed.stream())))) {
+            Duration asked = Collections.max(failed.stream().map(Checked::pause).toList());
+            return progress.paused(
+                    clock.instant().plus(Durations.min(Durations.max(asked, AFTER_OUTAGE), LONGEST_PAUSE)));
         }
-        List<Order> left = answered.stream()
+        List<Order> left = batch.stream()
                 .filter(each -> !(each.outcome() instanceof Outcome.Done))
                 .flatMap(each -> each.order().stream())
                 .toList();
-        left.forEach(checks::request);
-        Instant cursor = batch.get(Math.min(answered.size(), batch.size() - 1)).openedAt();
-        ReconciliationProgress advanced = progress.advanced(cursor, answered.size() - left.size(), left.size());
-        Duration pause = Collections.max(batch.stream().map(Checked::pause).toList());
-        return pause.isZero() ? advanced : advanced.paused(now.plus(Durations.min(pause, LONGEST_PAUSE)), 0);
+        Parallel.each(left, BATCH, checks::request);
+        return progress.advanced(cursor, batch.size() - left.size(), left.size(), canary);
+    }
+
+    private boolean isAnswering(Optional<ReconciliationProgress.Canary> canary) {
+        return canary.filter(known -> orderCheck.api().isAnswering(known.source(), known.session()))
+                .isPresent();
+    }
+
+    /** One that asked for no pause is preferred, since it may have had an answer of its own. */
+    private static Optional<ReconciliationProgress.Canary> canaryAmong(Stream<Checked> checked) {
+        return checked.sorted(Comparator.comparing(Checked::pause))
+                .flatMap(each -> each.order().stream())
+                .flatMap(order -> ReconciliationProgress.Canary.of(order).stream())
+                .findFirst();
     }
 
     private Checked check(Item entry, Instant deadline) {
@@ -110,10 +136,10 @@ public record Reconciliation(
                         false,
                         deadline)))
                 .orElse(new Outcome.Done("gone"));
-        return new Checked(entry.time(Lane.AT), order, outcome);
+        return new Checked(order, outcome);
     }
 
-    private record Checked(Instant openedAt, Optional<Order> order, Outcome outcome) {
+    private record Checked(Optional<Order> order, Outcome outcome) {
         Duration pause() {
             return outcome instanceof Outcome.Failed failed
                     ? Durations.max(failed.retryAfter(), Duration.ZERO)

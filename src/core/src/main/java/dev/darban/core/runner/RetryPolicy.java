@@ -30,6 +30,17 @@ public record RetryPolicy(Duration base, Duration maxDelay, int maxAttempts) {
                 .reduce(Duration.ZERO, Duration::plus);
     }
 
+    /** How many retries fit in this time at their longest delays. */
+    public int retriesWithin(Duration time) {
+        int retries = 0;
+        for (Duration spent = delay(1, 1);
+                retries < maxAttempts - 1 && spent.compareTo(time) <= 0;
+                spent = spent.plus(delay(retries + 1, 1))) {
+            retries++;
+        }
+        return retries;
+    }
+
     private static int attempts(String text) {
         if (!text.matches("[1-9]\\d{0,3}")) {
             throw new IllegalArgumentException("must be a whole number from 1 to 9999");

@@ -56,6 +56,9 @@ public record Search(Table table, Jobs jobs, InstantSource clock) {
             ids.add(text);
         }
         return matching(ids.stream(), filter)
+                .filter(job -> !JobKind.CHECK.owns(job.id())
+                        || job.id().equals(text)
+                        || !job.reason().isEmpty())
                 .sorted(Comparator.comparing((Job job) -> job.header().createdAt())
                         .reversed())
                 .toList();

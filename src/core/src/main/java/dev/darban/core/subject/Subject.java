@@ -41,14 +41,16 @@ public record Subject(long version, Map<String, Ranked> fields) {
      * partial}, because each of a thousand receipts would otherwise carry all the others.
      */
     public ObjectNode state(Set<String> own) {
-        Map<String, Long> sizes = fields.keySet().stream()
+        Map<String, Ranked> resolved = Synonyms.resolve(fields);
+        Set<String> shown = own.stream().map(Synonyms.renaming(fields)).collect(Collectors.toSet());
+        Map<String, Long> sizes = resolved.keySet().stream()
                 .collect(Collectors.groupingBy(name -> name.split("/", 2)[0], TreeMap::new, Collectors.counting()));
         sizes.values().removeIf(size -> size <= MAX_MAP_ENTRIES);
         ObjectNode state = Json.object();
-        Synonyms.resolve(fields).forEach((name, field) -> {
+        resolved.forEach((name, field) -> {
             String[] path = name.split("/", 2);
             ObjectNode holder = path.length == 2 ? state.withObjectProperty(path[0]) : state;
-            if (!field.value().isNull() && (own.contains(name) || !sizes.containsKey(path[0]))) {
+            if (!field.value().isNull() && (shown.contains(name) || !sizes.containsKey(path[0]))) {
                 holder.set(path[path.length - 1], field.value());
             }
         });

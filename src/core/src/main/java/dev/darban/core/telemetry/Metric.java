@@ -10,6 +10,7 @@ public enum Metric {
     DEAD_LETTERS("DeadLetters", "Count"),
     RECEIVER_FAULTS("ReceiverFaults", "Count"),
     WORKER_FAULTS("WorkerFaults", "Count"),
+    OLDEST_ATTENTION("OldestOrderAttentionAge", "Seconds"),
     ORDERS_TO_REVIEW("OrdersToReview", "Count"),
     UNWANTED_ORDER_EVENTS("UnwantedOrderEvents", "Count"),
     RECONCILIATION_AGE("ReconciliationAge", "Seconds"),

@@ -141,6 +141,20 @@ class EraseTest {
     }
 
     @Test
+    void aPicturesIdAndThePersonsOtherNamesGoToo() throws IOException {
+        deliver(text("s1", SARA, "kept"));
+        deliver(
+                "{'id':'a1','from':'" + ALI + "','timestamp':'1','type':'image','image':{'id':'picture77'}}",
+                reaction("a2", ALI, "s1", "👍").replace("'from':", "'from_user_id':'IR.ali77','from':"));
+        deliver(reaction("s2", SARA, "a1", "❤"), reaction("s3", SARA, "s1", "❤"));
+        assertThat(everythingStored()).contains("picture77", "IR.ali77");
+
+        erase(new Contact(ALI));
+
+        assertThat(everythingStored()).doesNotContain("picture77", "IR.ali77", ALI);
+    }
+
+    @Test
     void aProvidersRetryIsNeitherDeliveredNorKept() throws IOException {
         deliver(text("a", ALI, "ali-private"));
         String id = found(new Contains("ALI-private")).get(0);

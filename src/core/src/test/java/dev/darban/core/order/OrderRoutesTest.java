@@ -69,7 +69,7 @@ class OrderRoutesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"سفارش ۱۴۰۵/۷", "a+b c", "a/../b", "50% off", "#7"})
+    @ValueSource(strings = {"سفارش ۱۴۰۵/۷", "a+b c", "a/../b", "#7"})
     void aReferenceIsTheMerchantsOwnTextHoweverItsPathArrives(String reference) {
         String encoded = URLEncoder.encode(reference, UTF_8).replace("+", "%20");
         shop.register(encoded, "s");
@@ -77,6 +77,20 @@ class OrderRoutesTest {
         shop.hearsOfPayment(reference, "s");
         assertThat(Stream.of(encoded, reference, "?reference_id=" + encoded).map(shop::status))
                 .containsOnly("paid");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"t3/", "/t3", "t3 ", "A%41", "a%2Eb", "100%25", "a?b", "a?b=c"})
+    void aPathThatMayHaveChangedIsRefusedWhetherOrNotTheGatewayDecodesAndTheQueryFormWorks(String reference) {
+        String encoded = URLEncoder.encode(reference, UTF_8).replace("+", "%20");
+        assertThat(Stream.of(encoded, reference).map(path -> shop.register(path, "s")))
+                .allMatch(answer -> answer.status() == 400 && answer.body().contains("/orders/?reference_id="));
+        assertThat(rig.items()).isEmpty();
+        assertThat(Json.readTrusted(
+                                shop.register("?reference_id=" + encoded, "s").body())
+                        .path("reference_id")
+                        .asText())
+                .isEqualTo(reference);
     }
 
     @Test

@@ -4,8 +4,10 @@ import static com.github.tomakehurst.wiremock.client.WireMock.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.darban.core.Rig;
+import dev.darban.core.concurrent.Parallel;
 import java.time.Duration;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -59,11 +61,37 @@ class ReconciliationTest {
     }
 
     @Test
-    void a429PausesTheWholeRound() {
-        registerPaidOrders(40);
-        rig.remote.answer("/api/pay/v1/sessions/s3", status(429).withHeader("Retry-After", "600"));
+    void aSilentPaymentIsFoundBehindAThousandOrdersThatAnswer404AndOneThatAnswers429() {
+        registerPaidOrders(1);
+        Parallel.each(IntStream.range(0, 1000).boxed().toList(), 8, n -> shop.register("gone" + n, "gone" + n));
+        rig.advance(Duration.ofMillis(1));
+        shop.register("throttled", "throttled");
+        rig.remote.answer("/api/pay/v1/sessions/throttled", status(429).withHeader("Retry-After", "600"));
         rig.tick();
-        shop.pays("o3", "s3", "USDT", "25");
+        assertThat(shop.status("o0")).isEqualTo("paid");
+        assertThat(ReconciliationProgress.latest(rig.storage.table())
+                        .orElseThrow()
+                        .handedOver())
+                .isEqualTo(1001);
+    }
+
+    @Test
+    void theNewestComeFirst() {
+        registerPaidOrders(20);
+        rig.tick(Duration.ZERO);
+        assertThat(Stream.of("o19", "o0").map(shop::status)).containsExactly("paid", "pending");
+    }
+
+    @Test
+    void anApiThatThrottlesEverythingPausesTheWholePass() {
+        registerPaidOrders(40);
+        IntStream.range(0, 40)
+                .forEach(n -> rig.remote.answer(
+                        "/api/pay/v1/sessions/s" + n, status(429).withHeader("Retry-After", "600")));
+        rig.tick();
+        assertThat(rig.remote.requests("/api")).hasSize(17);
+        assertThat(rig.queues.size()).isZero();
+        IntStream.range(0, 40).forEach(n -> shop.pays("o" + n, "s" + n, "USDT", "25"));
         int asked = rig.remote.requests("/api").size();
         rig.advance(Duration.ofMinutes(9));
         rig.tick();

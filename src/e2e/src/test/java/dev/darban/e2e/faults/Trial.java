@@ -2,13 +2,18 @@ package dev.darban.e2e.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.darban.cli.Deployment;
+import dev.darban.core.concurrent.Lazy;
 import dev.darban.core.destination.DestinationStates;
+import dev.darban.core.order.Decision;
+import dev.darban.core.order.OrderDesk;
 import dev.darban.e2e.harness.Call;
 import dev.darban.e2e.harness.Callers;
 import dev.darban.e2e.harness.Counts;
 import dev.darban.e2e.harness.Fault;
 import dev.darban.e2e.harness.Stack;
 import dev.darban.e2e.harness.Webhook;
+import dev.darban.local.aws.Endpoints;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -23,6 +28,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import software.amazon.awssdk.core.exception.SdkException;
 
 /** Walks one path once for each outside call that it makes and each way in which that call can fail. */
 final class Trial implements AutoCloseable {
@@ -34,6 +41,7 @@ final class Trial implements AutoCloseable {
     final Set<String> expected = new HashSet<>();
     final Set<String> acknowledgedButNotQueued = new TreeSet<>();
     private final DestinationStates states;
+    private final Supplier<OrderDesk> faultyDesk;
 
     /** The jobs and orders of earlier cases, whose leftovers are no part of the path. */
     private final Set<String> earlier = ConcurrentHashMap.newKeySet();
@@ -53,6 +61,10 @@ final class Trial implements AutoCloseable {
         states = new DestinationStates(stack.storage.table(), InstantSource.system());
         callers = stack.callers();
         crank = new Crank(stack);
+        faultyDesk = Lazy.of(() -> Deployment.at(
+                        Endpoints.allAt(stack.proxy.listenFor("operator", false)), stack.deployment.outputs())
+                .operator()
+                .orders());
     }
 
     void send(Webhook webhook) {
@@ -76,6 +88,51 @@ final class Trial implements AutoCloseable {
 
     void resume() {
         stack.deployment.operator().destinations().resume("app");
+    }
+
+    /** The operator's write lands between the worker's read of the order and its own write. */
+    void acceptDuringPayment(String reference) {
+        OrderDesk desk = stack.deployment.operator().orders();
+        AtomicBoolean isAccepted = new AtomicBoolean();
+        Runnable acceptOnce = () -> {
+            if (!isAccepted.getAndSet(true)) {
+                accept(desk, reference);
+            }
+        };
+        stack.proxy.mutation = call -> {
+            if (call.kind().equals("worker PutItem ord_")
+                    && call.subject().filter(earlier::contains).isEmpty()) {
+                acceptOnce.run();
+            }
+        };
+        crank.drain();
+        acceptOnce.run();
+        stack.proxy.mutation = call -> {};
+    }
+
+    /** The operator's calls go through the proxy. A command that fails is not run again. */
+    void acceptBeforePayment(String reference) {
+        accept(faultyDesk.get(), reference);
+    }
+
+    /** Whoever is first pays the order, and a payment that comes second is reported as that. */
+    private void accept(OrderDesk desk, String reference) {
+        try {
+            desk.decide("coinland", reference, new Decision(Decision.Kind.ACCEPT, "operator", "a test", Instant.now()));
+        } catch (SdkException cutShort) {
+            System.out.println("the decision on " + reference + " was cut short");
+        } catch (OrderDesk.RefusedException e) {
+            throw new AssertionError(e);
+        }
+        if (!stack.storage
+                .orders()
+                .find("coinland", reference)
+                .orElseThrow()
+                .describe()
+                .path("decisions")
+                .isEmpty()) {
+            expected.add("coinland.order.paid_again " + reference);
+        }
     }
 
     Coverage failEachCall(Walk walk, Predicate<Call> concerned, List<Fault> ways) {

@@ -16,11 +16,13 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /** The paths through Darban. */
 enum Walk {
     SMALL_DELIVERY(8, 5),
-    LARGE_DELIVERY(19, 5),
+    LARGE_DELIVERY(21, 5),
     BATCH(15, 12),
     ORDER_BY_WEBHOOK(21, 10),
     ORDER_BY_RETURN_PAGE(18, 1),
     ORDER_PAID_BEFORE_REGISTRATION(13, 1),
+    DECISION_DURING_A_PAYMENT(4, 1),
+    DECISION_BEFORE_A_PAYMENT(6, 1),
     RETRY_FROM_THE_WAITING_LIST(20, 5),
     RATE_LIMITED(17, 5),
     PAUSE_AND_RESUME(17, 5),
@@ -53,6 +55,10 @@ enum Walk {
      * reported as failed just in that no handler runs.
      */
     boolean isWorthTrying(Fault way, Trial.Spot spot) {
+        if (this == DECISION_BEFORE_A_PAYMENT) {
+            // The command runs in this process. A call that is reported as failed ends it just as a kill does.
+            return way != Fault.KILLED;
+        }
         if (Built.IS_NATIVE) {
             return true;
         }
@@ -88,6 +94,16 @@ enum Walk {
                 trial.send(Webhook.payment(marker, marker));
                 trial.crank.drain();
                 paidOrder(trial, marker);
+            }
+            case DECISION_BEFORE_A_PAYMENT -> {
+                paidOrder(trial, marker);
+                trial.send(Webhook.payment(marker, marker));
+                trial.acceptBeforePayment(marker);
+            }
+            case DECISION_DURING_A_PAYMENT -> {
+                paidOrder(trial, marker);
+                trial.send(Webhook.payment(marker, marker));
+                trial.acceptDuringPayment(marker);
             }
             case RETRY_FROM_THE_WAITING_LIST -> {
                 AtomicBoolean isFirst = new AtomicBoolean(true);
@@ -137,6 +153,8 @@ enum Walk {
                         && (waits() || !kind.equals("worker GetItem dst_"))
                         && switch (this) {
                             case ORDER_PAID_BEFORE_REGISTRATION -> kind.matches(".* (ord_|chk_).*");
+                            case DECISION_DURING_A_PAYMENT -> kind.matches("worker .* ord_");
+                            case DECISION_BEFORE_A_PAYMENT -> kind.startsWith("operator");
                             case SWEEP ->
                                 kind.matches("worker (.* (place_sweep|piece|pending)|SendMessage dlv_|GetItem dlv_)")
                                         && !kind.contains("evt_");

@@ -46,7 +46,7 @@ public final class FaultProxy implements AutoCloseable {
     }
 
     /** Returns the one address that this function makes all its calls to. */
-    String listenFor(String function, boolean tls) {
+    public String listenFor(String function, boolean tls) {
         HttpServer server = Loopback.VERTX
                 .createHttpServer(tls ? Tls.serverOptions() : new HttpServerOptions())
                 .requestHandler(request -> request.body().onSuccess(body -> relay(function, request, body)))

@@ -1,30 +1,26 @@
 package dev.darban.e2e.operate;
 
+import static dev.darban.e2e.harness.Browser.text;
 import static dev.darban.e2e.harness.Waits.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.darban.cli.Http;
 import dev.darban.cli.console.ConsoleServer;
-import dev.darban.e2e.harness.Shell;
+import dev.darban.e2e.harness.Browser;
 import dev.darban.e2e.harness.Stack;
 import dev.darban.e2e.harness.Webhook;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.By;
 import org.openqa.selenium.chrome.ChromeDriver;
-import org.openqa.selenium.chrome.ChromeDriverService;
-import org.openqa.selenium.chrome.ChromeOptions;
 
 class ConsoleTest {
     private static final String HOSTILE = "سلام <img src=x onerror=alert(1)></pre><script>alert(2)</script>!";
@@ -43,35 +39,6 @@ class ConsoleTest {
         stack.close();
     }
 
-    private static ChromeDriver browser() {
-        Optional<Path> driver = Shell.onPath("chromedriver");
-        Optional<Path> chromium = Shell.onPath("chromium", "chromium-browser", "google-chrome");
-        assumeTrue(driver.isPresent() && chromium.isPresent(), "Chromium and its driver are not installed");
-        ChromeOptions options = new ChromeOptions()
-                .setBinary(chromium.get().toFile())
-                .addArguments(
-                        "--headless",
-                        "--disable-gpu",
-                        "--disable-quic",
-                        "--no-first-run",
-                        "--disable-background-networking",
-                        "--disable-component-update",
-                        "--disable-sync",
-                        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
-        if (System.getProperty("user.name").equals("root")) {
-            options.addArguments("--no-sandbox");
-        }
-        return new ChromeDriver(
-                new ChromeDriverService.Builder()
-                        .usingDriverExecutable(driver.get().toFile())
-                        .build(),
-                options);
-    }
-
-    private static String text(ChromeDriver browser) {
-        return (String) browser.executeScript("return document.body.innerText");
-    }
-
     /** The live part of a page may be replaced at any moment, so it is found and clicked in one step. */
     private static void click(ChromeDriver browser, String selector) {
         browser.executeScript("document.querySelector(arguments[0]).click()", selector);
@@ -79,7 +46,7 @@ class ConsoleTest {
 
     @Test
     void anOperatorWatchesAnEventDieReadsWhyAndReplaysIt() {
-        ChromeDriver browser = browser();
+        ChromeDriver browser = Browser.open();
         try {
             browser.get(url);
             browser.findElement(By.name("state")).sendKeys("dead");

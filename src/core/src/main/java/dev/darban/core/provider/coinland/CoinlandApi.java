@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.http.client.methods.HttpGet;
 
@@ -42,7 +43,21 @@ public final class CoinlandApi {
         return new Session(id, read(source, Assumptions.SESSIONS, id));
     }
 
-    private ObjectNode read(String sourceName, String collection, String id) throws UnavailableException {
+    /** Whether the API says anything of this session, if only that there is none. An outage or a throttle does not. */
+    public boolean isAnswering(String source, String sessionId) {
+        try {
+            return Set.of(200, 400, 404, 410, 422)
+                    .contains(call(source, Assumptions.SESSIONS, sessionId).status());
+        } catch (UnavailableException e) {
+            return false;
+        }
+    }
+
+    private ObjectNode read(String source, String collection, String id) throws UnavailableException {
+        return record(call(source, collection, id));
+    }
+
+    private Outbound.Answer call(String sourceName, String collection, String id) throws UnavailableException {
         Optional<Source> source = sources.get().named(sourceName);
         Secret key = source.flatMap(Source::apiKey)
                 .orElseThrow(() -> new UnavailableException(Source.setting(sourceName, "API_KEY") + " is not set", ""));
@@ -54,7 +69,7 @@ public final class CoinlandApi {
         request.setHeader("Authorization", "Bearer " + key.reveal());
         request.setHeader("Accept", "application/json");
         try {
-            return record(outbound.call(request, TIMEOUT, MAX_ANSWER));
+            return outbound.call(request, TIMEOUT, MAX_ANSWER);
         } catch (IOException e) {
             throw new UnavailableException("no answer from Coinland's API", e.toString());
         }
