@@ -20,6 +20,10 @@
   </files>
   <fileSets>
     <fileSet>
+      <directory>../../docs</directory>
+      <outputDirectory>docs</outputDirectory>
+    </fileSet>
+    <fileSet>
       <directory>../local/dynalite</directory>
       <outputDirectory>dynalite</outputDirectory>
     </fileSet>

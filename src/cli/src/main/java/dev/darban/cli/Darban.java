@@ -63,7 +63,9 @@ import picocli.CommandLine.ScopeType;
             RefusedCommand.class,
             ExplainCommand.class,
             OrdersCommand.class,
-            ReconcileCommand.class
+            ReconcileCommand.class,
+            CompletionCommand.class,
+            HelpCommand.class
         })
 public final class Darban {
     private Darban() {}
@@ -81,11 +83,19 @@ public final class Darban {
                 .setErr(err)
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
-                .setExecutionExceptionHandler((cause, command, parsed) -> {
-                    Failure failure = Failure.from(cause);
-                    err.println("darban: " + Terminal.safe(String.valueOf(failure.getMessage())));
-                    return failure.exitCode();
-                });
+                .setParameterExceptionHandler((wrong, arguments) -> {
+                    if (arguments.length > 0) {
+                        return report(Misuse.of(wrong), err);
+                    }
+                    wrong.getCommandLine().usage(err);
+                    return CommandLine.ExitCode.USAGE;
+                })
+                .setExecutionExceptionHandler((cause, command, parsed) -> report(Failure.from(cause), err));
+    }
+
+    private static int report(Failure failure, PrintWriter err) {
+        err.println("darban: " + Terminal.safe(String.valueOf(failure.getMessage())));
+        return failure.exitCode();
     }
 
     static final class Version implements CommandLine.IVersionProvider {

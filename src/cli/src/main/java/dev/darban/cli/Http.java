@@ -1,5 +1,6 @@
 package dev.darban.cli;
 
+import dev.darban.core.http.NoAnswer;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -23,7 +24,7 @@ public final class Http {
         try {
             return CLIENT.send(request.build(), HttpResponse.BodyHandlers.ofString());
         } catch (IOException e) {
-            throw Failure.unreachable("no answer from " + URI.create(url).getAuthority() + ": " + e);
+            throw Failure.unreachable(NoAnswer.describe(e, URI.create(url)));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw Failure.unreachable("interrupted");

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.darban.cli.Http;
+import dev.darban.cli.dev.Installation;
 import dev.darban.core.concurrent.Parallel;
 import dev.darban.core.provider.Source;
 import dev.darban.core.settings.Secret;
@@ -104,6 +105,7 @@ class DevTest {
     void theArchiveRunsAnywhereKeepsItsDataAndLeavesNoProcess(@TempDir Path elsewhere) {
         Shell.output("tar", "-xzf", "src/cli/target/darban.tar.gz", "-C", elsewhere.toString());
         Path home = elsewhere.resolve("darban");
+        assertThat(new Installation(home).manual("configuration.md")).exists();
         List<String> sources = List.of("meta", "flux", "coinland", "github", "stripe", "standard", "shopify", "slack");
         Map<String, String> settings =
                 sources.stream().collect(Collectors.toMap(name -> Source.setting(name, "PROVIDER"), name -> name));

@@ -5,6 +5,7 @@ import dev.darban.cli.Terminal;
 import dev.darban.cli.console.ConsoleServer;
 import dev.darban.cli.setup.SettingsFile;
 import dev.darban.core.settings.LambdaFunction;
+import dev.darban.local.lambda.FunctionSpec;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -34,7 +35,7 @@ public final class DevCommand implements Callable<Integer> {
     @Option(names = "--data", paramLabel = "DIR", description = "Keeps the table, secrets and logs (default: .darban).")
     private Path directory = DataDirectory.DEFAULT;
 
-    @Option(names = "--native", description = "Runs the executables that ./native-build.sh left in this checkout.")
+    @Option(names = "--native", description = "Runs the executables that ./native-build.sh left in a checkout.")
     private boolean useNative;
 
     @Option(names = "--settings", paramLabel = "FILE", description = "Runs with a file such as darban apply takes.")
@@ -55,7 +56,8 @@ public final class DevCommand implements Callable<Integer> {
                     port,
                     settings,
                     function -> useNative
-                            ? Installation.nativeCommand(Path.of(""), function, directory)
+                            ? FunctionSpec.endingWithParent(
+                                    Installation.nativeCommand(Path.of(""), function, directory))
                             : installation.jvmCommand(function));
             greet(deployment);
             Thread.currentThread().join();
@@ -75,7 +77,7 @@ public final class DevCommand implements Callable<Integer> {
         row("sandbox", deployment.output(Deployment.SANDBOX_URL));
         row("SQS", deployment.output("Sqs"));
         row("secrets", directory.resolve("secrets.json").toString());
-        terminal.line("Try this in another terminal:  ./darban send coinland"
+        terminal.line("Try this in another terminal:  " + Installation.current().launcher() + " send coinland"
                 + (directory.equals(DataDirectory.DEFAULT) ? "" : " --data " + directory));
     }
 

@@ -75,6 +75,10 @@ final class Feed {
                 secret.reveal());
     }
 
+    private static String shown(String field, String value) {
+        return field.equals("task") ? Sends.label(value) : value;
+    }
+
     private static Optional<String> describe(String line) {
         JsonNode json;
         try {
@@ -93,7 +97,8 @@ final class Feed {
         String about = json.has("id") ? "" : json.path("correlation_id").asText();
         return Optional.of(Stream.concat(
                         Stream.of(delivered ? "delivered" : step, about),
-                        SHOWN.stream().map(field -> json.path(field).asText()))
+                        SHOWN.stream()
+                                .map(field -> shown(field, json.path(field).asText())))
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining("  ")));
     }

@@ -24,6 +24,18 @@ public record Installation(Path home) {
         return Template.read(home.resolve("template.yaml"));
     }
 
+    /** A page of the docs, which the archive carries too. */
+    public Path manual(String page) {
+        return home.resolve("docs").resolve(page);
+    }
+
+    /** What to type in the working directory to run this command. */
+    String launcher() {
+        return Files.isRegularFile(Path.of("darban"))
+                ? "./darban"
+                : home.resolve("darban").toString();
+    }
+
     public Path dynalite() {
         return home.resolve("dynalite");
     }
@@ -36,7 +48,8 @@ public record Installation(Path home) {
     public static List<String> nativeCommand(Path checkout, String function, Path scratch) {
         Path zip = checkout.resolve("src/" + function + "/target/function.zip");
         if (!Files.exists(zip)) {
-            throw Failure.usage("there is no " + zip + "; run ./native-build.sh first");
+            throw Failure.usage(
+                    "there is no " + zip + "; --native works in a checkout of Darban, after its ./native-build.sh");
         }
         Path executable = scratch.resolve(function + "-bootstrap").toAbsolutePath();
         try (FileSystem contents = FileSystems.newFileSystem(zip)) {

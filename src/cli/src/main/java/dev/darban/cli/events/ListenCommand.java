@@ -9,6 +9,7 @@ import dev.darban.core.Operator;
 import dev.darban.core.concurrent.Timer;
 import dev.darban.core.destination.SendPolicy;
 import dev.darban.core.destination.SignedRequest;
+import dev.darban.core.http.NoAnswer;
 import dev.darban.core.http.Outbound;
 import dev.darban.core.job.JobHeader;
 import dev.darban.core.search.Tail;
@@ -79,7 +80,8 @@ public final class ListenCommand implements Callable<Integer> {
             try {
                 tail.poll(post);
             } catch (SdkException e) {
-                terminal.note("The stack cannot be read, and will be caught up with: " + e.getMessage());
+                terminal.note("The stack cannot be read, and will be caught up with: "
+                        + Failure.from(e).getMessage());
             }
         }
         return 0;
@@ -103,7 +105,7 @@ public final class ListenCommand implements Callable<Integer> {
                 }
                 Timer.SYSTEM.sleepUntil(Instant.now().plus(POLL_EVERY));
             } catch (IOException e) {
-                terminal.line(line + "no answer: " + e.getMessage());
+                terminal.line(line + NoAnswer.describe(e, url));
                 return;
             }
         }

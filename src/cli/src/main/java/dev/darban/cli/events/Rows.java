@@ -8,6 +8,7 @@ import dev.darban.core.job.Job;
 import dev.darban.core.job.JobKind;
 import dev.darban.core.job.JobSummary;
 import dev.darban.core.job.SendState;
+import dev.darban.core.job.Sends;
 import dev.darban.core.order.CheckScheduler;
 import dev.darban.core.text.Json;
 import java.util.Optional;
@@ -24,7 +25,7 @@ final class Rows {
                         job.state().label(),
                         job.source(),
                         job.type(),
-                        job.reason())
+                        Sends.relabel(job.reason()))
                 .strip();
     }
 

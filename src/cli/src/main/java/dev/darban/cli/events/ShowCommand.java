@@ -11,6 +11,7 @@ import dev.darban.core.destination.RoutingReport;
 import dev.darban.core.event.Events;
 import dev.darban.core.job.Attempt;
 import dev.darban.core.job.JobSummary;
+import dev.darban.core.job.Sends;
 import dev.darban.core.search.Filter;
 import dev.darban.core.search.JobDetails;
 import dev.darban.core.search.Search;
@@ -89,7 +90,8 @@ public final class ShowCommand implements Callable<Integer> {
             return RoutingReport.of(
                     details.job(), event, operator.destinations().routing());
         } catch (SdkException | InvalidSettingsException e) {
-            terminal.note("The settings cannot be read, so routing is not explained: " + e.getMessage());
+            terminal.note("The settings cannot be read, so routing is not explained: "
+                    + Failure.from(e).getMessage());
             return details.destinations().entrySet().stream()
                     .map(send -> new RoutingReport(send.getKey(), Optional.of(send.getValue()), ""))
                     .toList();
@@ -112,7 +114,8 @@ public final class ShowCommand implements Callable<Integer> {
     private void print(JobDetails details, List<RoutingReport> reports) {
         Rows.full(details.job(), Optional.empty()).forEachEntry((name, value) -> {
             if (value.isTextual()) {
-                terminal.line("%-15s %s".formatted(name, value.asText()));
+                terminal.line("%-15s %s"
+                        .formatted(name, name.equals("reason") ? Sends.relabel(value.asText()) : value.asText()));
             }
         });
         details.nextAttempt().ifPresent(at -> terminal.line("%-15s %s".formatted("next attempt", Moments.show(at))));
@@ -125,7 +128,7 @@ public final class ShowCommand implements Callable<Integer> {
             terminal.line("  %s  %-12s %-6s  %s  %s"
                     .formatted(
                             Moments.show(attempt.at()),
-                            attempt.task(),
+                            Sends.label(attempt.task()),
                             attempt.task().equals(Events.COPY) ? "" : attempt.succeeded() ? "ok" : "failed",
                             attempt.result(),
                             attempt.detail().strip())

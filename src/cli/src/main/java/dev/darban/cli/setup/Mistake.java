@@ -3,6 +3,7 @@ package dev.darban.cli.setup;
 import dev.darban.cli.Failure;
 import dev.darban.cli.Names;
 import dev.darban.cli.Pasted;
+import dev.darban.cli.dev.Installation;
 import dev.darban.core.Settings;
 import dev.darban.core.destination.DestinationSettings;
 import dev.darban.core.provider.Sources;
@@ -49,9 +50,11 @@ public record Mistake(String setting, String part, String message) {
     }
 
     private static Mistake unknown(String name, Map<String, String> values) {
-        String advice = Names.nearest(name, Settings.namesBeside(values))
-                .map(Names::didYouMean)
-                .orElse("; docs/configuration.md lists them, and a <NAME> is only letters and digits");
+        String advice = Owners.flawInOwner(name)
+                .map(flaw -> ": " + flaw)
+                .or(() -> Names.nearest(name, Settings.namesBeside(values)).map(Names::didYouMean))
+                .orElse("; " + Installation.current().manual("configuration.md")
+                        + " lists them, and a <NAME> is only letters and digits");
         return new Mistake(name, "", "there is no setting " + name + advice);
     }
 

@@ -1,8 +1,11 @@
 package dev.darban.cli.setup;
 
+import dev.darban.cli.Failure;
+import dev.darban.cli.Names;
 import dev.darban.core.provider.Providers;
 import dev.darban.core.provider.Source;
 import dev.darban.core.provider.Sources;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -40,6 +43,43 @@ public final class Owners {
     /** Whether the setting is that of a source whose name alone does not say how to verify it. */
     public static boolean needsProvider(String setting) {
         return source(setting).filter(name -> Providers.named(name).isEmpty()).isPresent();
+    }
+
+    /** Ends the command if a setting is that of a source which is neither stored, a preset, nor being added. */
+    static void refuseUnknownSources(List<String> settings, Set<String> stored) {
+        Set<String> known = Stream.concat(
+                        stored.stream(), settings.stream().filter(name -> name.equals(of(name) + "PROVIDER")))
+                .flatMap(name -> source(name).stream())
+                .collect(Collectors.toCollection(TreeSet::new));
+        known.addAll(Providers.names());
+        settings.stream()
+                .flatMap(name -> source(name).stream())
+                .filter(name -> !known.contains(name))
+                .findFirst()
+                .ifPresent(name -> {
+                    throw Failure.usage(flawInName(name)
+                            .orElse("there is no source or provider " + name
+                                    + Names.nearest(name, known)
+                                            .map(Names::didYouMean)
+                                            .orElse("")
+                                    + "; to add a source of that name, first run: darban secrets set "
+                                    + Source.setting(name, "PROVIDER") + "=<one that darban providers lists>"));
+                });
+    }
+
+    /** Why no source or destination can have this name. */
+    static Optional<String> flawInName(String name) {
+        String mended = name.replaceAll("[^A-Za-z0-9]", "").toLowerCase(Locale.ROOT);
+        return name.matches("[A-Za-z0-9]+")
+                ? Optional.empty()
+                : Optional.of("the name of a source or destination has only ASCII letters and digits, so "
+                        + name.toLowerCase(Locale.ROOT) + " cannot be one"
+                        + (mended.isEmpty() ? "" : "; try " + mended));
+    }
+
+    static Optional<String> flawInOwner(String setting) {
+        Matcher owned = OWNED.matcher(setting);
+        return owned.lookingAt() ? flawInName(owned.group(2)) : Optional.empty();
     }
 
     static Optional<String> source(String setting) {

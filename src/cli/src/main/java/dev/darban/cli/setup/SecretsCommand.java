@@ -3,6 +3,7 @@ package dev.darban.cli.setup;
 import dev.darban.cli.Deployment;
 import dev.darban.cli.Failure;
 import dev.darban.cli.Input;
+import dev.darban.cli.Names;
 import dev.darban.cli.Pasted;
 import dev.darban.cli.Target;
 import dev.darban.cli.Terminal;
@@ -12,11 +13,12 @@ import dev.darban.core.settings.SettingKind;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -28,6 +30,7 @@ import picocli.CommandLine.Parameters;
         footerHeading = "%nActions:%n",
         footer = {
             "  (none)              generates what is missing, and shows it",
+            "  list                shows what is set, with no secret's value, and changes nothing",
             "  set NAME            reads the value from standard input; a secret's previous value keeps working",
             "  set NAME=VALUE...   for settings that are not secret; a new URL destination gets its secret, which is shown",
             "  rotate NAME         generates a new value; the previous one keeps working",
@@ -45,10 +48,23 @@ public final class SecretsCommand implements Callable<Integer> {
 
     enum Action {
         SHOW,
+        LIST,
         SET,
         ROTATE,
         DROP,
         UNSET
+    }
+
+    /** The actions as they are typed, and as a shell completes them. */
+    static final class Actions implements Iterable<String> {
+        static final List<String> ALL = Stream.of(Action.values())
+                .map(action -> action.name().toLowerCase(Locale.ROOT))
+                .toList();
+
+        @Override
+        public Iterator<String> iterator() {
+            return ALL.iterator();
+        }
     }
 
     @Mixin
@@ -57,8 +73,13 @@ public final class SecretsCommand implements Callable<Integer> {
     @Mixin
     private final Terminal terminal = new Terminal();
 
-    @Parameters(index = "0", arity = "0..1", paramLabel = "ACTION", description = "set, rotate, drop or unset.")
-    private Action action = Action.SHOW;
+    @Parameters(
+            index = "0",
+            arity = "0..1",
+            paramLabel = "ACTION",
+            completionCandidates = Actions.class,
+            description = "list, set, rotate, drop or unset.")
+    private String typedAction = "show";
 
     @Parameters(index = "1..*", paramLabel = "NAME", description = "What the action is about.")
     private List<String> names = new ArrayList<>();
@@ -74,18 +95,30 @@ public final class SecretsCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        if (names.isEmpty() != (action == Action.SHOW)) {
-            throw Failure.usage("set, rotate, drop and unset take a NAME; see darban secrets --help");
+        Action action = Action.valueOf(
+                Names.existing("action", typedAction, Actions.ALL).toUpperCase(Locale.ROOT));
+        if (names.isEmpty() != (action == Action.SHOW || action == Action.LIST)) {
+            throw Failure.usage(typedAction + (names.isEmpty() ? " takes a NAME" : " takes no NAME")
+                    + "; see darban secrets --help");
         }
+        List<String> settings =
+                names.stream().map(typed -> setting(typed.split("=", 2)[0])).toList();
         Deployment deployment = target.open();
         StoredSettings stored = new StoredSettings(deployment);
+        if (action == Action.LIST) {
+            stored.values().forEach((name, value) -> terminal.line(masked(name, value)));
+            return 0;
+        }
+        if (action == Action.SET || action == Action.ROTATE) {
+            Owners.refuseUnknownSources(settings, stored.values().keySet());
+        }
         for (String typed : names) {
-            apply(stored, typed);
+            apply(action, stored, typed);
         }
         Set<String> revealed =
                 switch (action) {
                     case SHOW -> generateMissing(stored);
-                    case ROTATE -> names.stream().map(SecretsCommand::setting).collect(Collectors.toSet());
+                    case ROTATE -> Set.copyOf(settings);
                     case SET -> stored.generateDestinationSecrets();
                     default -> Set.of();
                 };
@@ -100,7 +133,7 @@ public final class SecretsCommand implements Callable<Integer> {
             if (revealed.contains(name)) {
                 terminal.line(name + "=" + value);
             } else if (action == Action.SHOW) {
-                terminal.line(name + "=" + (SettingKind.of(name).isSecret() ? "(set)" : value));
+                terminal.line(masked(name, value));
             }
         });
         mistakes.forEach(mistake -> terminal.note(mistake.message()));
@@ -110,6 +143,10 @@ public final class SecretsCommand implements Callable<Integer> {
             stored.recoverHeld(terminal);
         }
         return 0;
+    }
+
+    private static String masked(String name, String value) {
+        return name + "=" + (SettingKind.of(name).isSecret() ? "(set)" : value);
     }
 
     /** Returns the names of all Darban's own secrets. That of {@code app} is made before its URL is known. */
@@ -122,7 +159,7 @@ public final class SecretsCommand implements Callable<Integer> {
         return own;
     }
 
-    private void apply(StoredSettings stored, String typed) throws IOException {
+    private void apply(Action action, StoredSettings stored, String typed) throws IOException {
         String[] sides = typed.split("=", 2);
         String name = setting(sides[0]);
         if (sides.length == 2 && SettingKind.of(name).isSecret()) {
@@ -140,7 +177,7 @@ public final class SecretsCommand implements Callable<Integer> {
             case DROP ->
                 stored.remove(SettingKind.previousOf(name)
                         .orElseThrow(() -> Failure.usage(name + " has no previous value to drop")));
-            case UNSET, SHOW -> {
+            case UNSET, SHOW, LIST -> {
                 stored.remove(name);
                 SettingKind.previousOf(name).ifPresent(stored::remove);
             }
@@ -178,6 +215,9 @@ public final class SecretsCommand implements Callable<Integer> {
     private static String setting(String typed) {
         String name = typed.toUpperCase(Locale.ROOT);
         if (!name.contains("_") && !name.equals("RETENTION")) {
+            Owners.flawInName(typed).ifPresent(flaw -> {
+                throw Failure.usage(flaw);
+            });
             return Source.setting(name, "SECRET");
         }
         return name.startsWith("DARBAN_") ? name : "DARBAN_" + name;

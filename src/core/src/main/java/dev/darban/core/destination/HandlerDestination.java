@@ -24,7 +24,8 @@ record HandlerDestination(EventHandler handler, Duration timeout, ExecutorServic
             return call.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
         } catch (ExecutionException e) {
             Throwable cause = requireNonNullElse(e.getCause(), e);
-            return new Outcome.Failed(cause.getClass().getName(), String.valueOf(cause.getMessage()));
+            // The handler is the user's own code, whose author needs the exception's class.
+            return new Outcome.Failed("the handler failed", cause.toString());
         } catch (TimeoutException e) {
             call.cancel(true);
             return new Outcome.Failed("no outcome within " + timeout.toSeconds() + " s", "");

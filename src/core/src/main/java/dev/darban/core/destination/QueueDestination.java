@@ -2,9 +2,11 @@ package dev.darban.core.destination;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.darban.core.http.NoAnswer;
 import dev.darban.core.job.JobHeader;
 import dev.darban.core.queue.WorkQueue;
 import dev.darban.core.runner.Outcome;
+import dev.darban.core.telemetry.Faults;
 import dev.darban.core.text.Json;
 import java.time.Duration;
 import java.util.Map;
@@ -12,10 +14,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
 import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.core.exception.SdkServiceException;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sqs.SqsServiceClientConfiguration;
 import software.amazon.awssdk.services.sqs.model.MessageAttributeValue;
+import software.amazon.awssdk.services.sqs.model.QueueDoesNotExistException;
 
 /** Sends events to an SQS queue. One that is too large arrives as a reference, marked {@code "truncated": true}. */
 record QueueDestination(SqsClient sqs, String url, Duration timeout) implements Destination {
@@ -45,8 +49,20 @@ record QueueDestination(SqsClient sqs, String url, Duration timeout) implements 
             });
             return new Outcome.Done(fits ? "queued" : "queued as a reference");
         } catch (SdkException e) {
-            return new Outcome.Failed(e.getClass().getSimpleName(), String.valueOf(e.getMessage()));
+            return new Outcome.Failed(describe(e), Faults.message(e));
         }
+    }
+
+    private static String describe(SdkException failure) {
+        if (failure instanceof QueueDoesNotExistException) {
+            return "the queue does not exist";
+        }
+        if (failure instanceof SdkServiceException answer) {
+            return answer.statusCode() == 403
+                    ? "access to the queue is denied"
+                    : "SQS answered HTTP " + answer.statusCode();
+        }
+        return NoAnswer.describe(failure, "SQS");
     }
 
     /** The SDK calls its own region whatever the queue's URL says. */

@@ -1,8 +1,10 @@
 package dev.darban.core.destination;
 
+import dev.darban.core.http.NoAnswer;
 import dev.darban.core.http.Outbound;
 import dev.darban.core.job.JobHeader;
 import dev.darban.core.runner.Outcome;
+import dev.darban.core.telemetry.Faults;
 import java.io.IOException;
 import java.net.URI;
 import java.time.InstantSource;
@@ -31,7 +33,7 @@ record UrlDestination(DestinationSettings settings, URI url, Outbound outbound, 
                     ? new Outcome.Throttled(result, answer.text(), answer.retryAfter())
                     : new Outcome.Failed(result, answer.text(), answer.retryAfter());
         } catch (IOException e) {
-            return new Outcome.Failed("no answer", e.toString());
+            return new Outcome.Failed(NoAnswer.describe(e, url), Faults.message(e));
         }
     }
 }

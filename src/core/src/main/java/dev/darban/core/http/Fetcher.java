@@ -26,7 +26,7 @@ public interface Fetcher {
             try {
                 answer = outbound.get().call(new HttpGet(url), TIMEOUT, MAX_BYTES + 1);
             } catch (IOException e) {
-                throw new FailedException(url, "could not be reached: " + e.getMessage());
+                throw new FailedException(url, "could not be reached: " + NoAnswer.describe(e, url));
             }
             if (answer.status() != 200) {
                 throw new FailedException(url, "answered " + answer.status());

@@ -66,7 +66,7 @@ public final class Outbound {
                     start(response.getEntity(), maxBytes),
                     Durations.min(retryAfter(response.getFirstHeader("Retry-After")), MAX_RETRY_AFTER));
         } catch (IOException e) {
-            throw request.isAborted() ? new IOException("no answer within " + timeout.toSeconds() + " s", e) : e;
+            throw request.isAborted() ? new TimedOutException(timeout) : e;
         } finally {
             abort.cancel(false);
         }
@@ -88,6 +88,12 @@ public final class Outbound {
         return Optional.ofNullable(DateUtils.parseDate(value))
                 .map(date -> Durations.max(Duration.between(clock.instant(), date.toInstant()), Duration.ZERO))
                 .orElse(Duration.ZERO);
+    }
+
+    static final class TimedOutException extends IOException {
+        TimedOutException(Duration timeout) {
+            super("no answer within " + timeout.toSeconds() + " s");
+        }
     }
 
     @SuppressWarnings("ArrayRecordComponent")

@@ -60,7 +60,7 @@ public record JobProgress(int replays, int interruptions, Map<String, TaskProgre
                                 task.is(TaskState.GIVEN_UP) || !task.state().isOwed());
     }
 
-    /** The latest failure of each task that holds the job up, as {@code task: result}. */
+    /** The latest failure of each task that holds the job up, as {@code app: HTTP 500}. */
     public String obstacles() {
         return unfinished().stream()
                 .filter(name -> task(name).state().isOwed())
@@ -68,7 +68,7 @@ public record JobProgress(int replays, int interruptions, Map<String, TaskProgre
                         .map(Attempt::result)
                         .or(() -> Optional.of("waiting its turn")
                                 .filter(text -> task(name).state().isInWaitingList()))
-                        .map(result -> name + ": " + result)
+                        .map(result -> Sends.label(name) + ": " + result)
                         .stream())
                 .collect(Collectors.joining("; "));
     }

@@ -3,11 +3,13 @@ package dev.darban.core.runner;
 import dev.darban.core.job.Job;
 import dev.darban.core.job.JobHeader;
 import dev.darban.core.job.TaskProgress;
+import dev.darban.core.telemetry.Faults;
 import dev.darban.core.telemetry.Log;
 import dev.darban.core.telemetry.Metric;
 import java.time.Instant;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import software.amazon.awssdk.core.exception.SdkException;
 
 /** One step of a job, with attempts and an outcome of its own. A crash can make it run again after it has acted. */
 public record Task(String name, RetryPolicy retry, Function<Input, Outcome> action) {
@@ -45,7 +47,8 @@ public record Task(String name, RetryPolicy retry, Function<Input, Outcome> acti
                     .with("task", name)
                     .count(Metric.WORKER_FAULTS)
                     .write();
-            return new Outcome.Failed(e.getClass().getSimpleName(), String.valueOf(e.getMessage()));
+            return new Outcome.Failed(
+                    e instanceof SdkException ? "a call to AWS failed" : "a fault in the worker", Faults.message(e));
         }
     }
 }

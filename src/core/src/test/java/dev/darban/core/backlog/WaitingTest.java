@@ -160,7 +160,7 @@ class WaitingTest {
         assertThat(rig.jobs(JobState.DEAD))
                 .hasSize(60)
                 .extracting(JobSummary::reason)
-                .containsOnly("to:app: HTTP " + status);
+                .containsOnly("app: HTTP " + status);
         assertThat(rig.queues.deadLetters()).hasSize(60);
     }
 

@@ -71,7 +71,7 @@ class DestinationsTest {
         assertThat(Duration.between(start, rig.now())).isBetween(Duration.ofHours(17), Duration.ofHours(34));
         assertThat(rig.job(id))
                 .extracting(Job::state, Job::reason)
-                .containsExactly(JobState.DEAD, "to:app: HTTP " + status);
+                .containsExactly(JobState.DEAD, "app: HTTP " + status);
         assertThat(rig.job(id).progress().history())
                 .last()
                 .matches(attempt -> attempt.detail().length() == 200);
@@ -99,7 +99,11 @@ class DestinationsTest {
         rig.remote.answer("/app", aResponse().withFault(Fault.CONNECTION_RESET_BY_PEER));
         rig.post("flux", "{}");
         rig.drain();
-        assertThat(rig.jobs(JobState.PENDING)).extracting(JobSummary::reason).containsExactly("to:app: no answer");
+        assertThat(rig.jobs(JobState.PENDING))
+                .extracting(JobSummary::reason)
+                .singleElement()
+                .asString()
+                .matches("app: connection to [\\w.]+:\\d+ broke before an answer");
     }
 
     @Test

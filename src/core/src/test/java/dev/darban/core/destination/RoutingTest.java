@@ -98,7 +98,7 @@ class RoutingTest {
         rig.destination("app", 204, "FILTER", "contains(data.text, 'x')");
         rig.post("flux", "{}");
         String id = rig.drain().get(0).path("id").asText();
-        assertThat(rig.job(id).reason()).startsWith("to:app: its FILTER failed").contains("contains", "null");
+        assertThat(rig.job(id).reason()).startsWith("app: its FILTER failed").contains("contains", "null");
         assertThat(rig.queues.deadLetters()).hasSize(1);
 
         rig.set("DESTINATIONS_APP_FILTER", "contains(data.text || '', 'x')");

@@ -70,7 +70,7 @@ class OwedTest {
         rig.set("DESTINATIONS_SHIP_URL", "", "DESTINATIONS_SHIP_SECRET", "");
         assertThat(rig.overview("ship").orElseThrow().label()).isEqualTo("failing");
         rig.settle();
-        assertThat(rig.job(id).reason()).startsWith("to:ship: it is not in the settings");
+        assertThat(rig.job(id).reason()).startsWith("ship: it is not in the settings");
     }
 
     @Test
@@ -153,7 +153,7 @@ class OwedTest {
         assertThat(List.of(calls("ship"), calls("crm"))).containsOnly(1);
         rig.operator.discard().discard(id, Set.of("ship"));
         rig.settle();
-        assertThat(rig.job(id)).extracting(Job::state, Job::reason).containsExactly(JobState.DEAD, "to:crm: HTTP 422");
+        assertThat(rig.job(id)).extracting(Job::state, Job::reason).containsExactly(JobState.DEAD, "crm: HTTP 422");
         assertThat(rig.queues.deadLetters()).hasSize(1);
     }
 

@@ -107,8 +107,7 @@ final class Commands {
                     Map.of());
             Job draft = storage.jobs()
                     .draft(label, Json.bytes(Json.object().put("id", label.id()).put("data", Webhook.noise(300))), now);
-            storage.jobs()
-                    .save(n % 100 == 1 ? draft.dead("to:app: HTTP 500") : draft.done(now.plus(Duration.ofDays(30))));
+            storage.jobs().save(n % 100 == 1 ? draft.dead("app: HTTP 500") : draft.done(now.plus(Duration.ofDays(30))));
         });
     }
 }

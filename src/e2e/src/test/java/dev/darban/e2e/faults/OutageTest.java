@@ -108,7 +108,7 @@ class OutageTest {
                     .assertNothingIsAmiss();
             assertThat(stack.jobs(JobState.DEAD))
                     .extracting(JobSummary::reason)
-                    .containsExactly("to:app: the worker stopped before recording an outcome");
+                    .containsExactly("app: the worker stopped before recording an outcome");
             assertThat(stack.deadLetters())
                     .singleElement()
                     .matches(letter -> letter.path("payload").asText().contains("poison"));

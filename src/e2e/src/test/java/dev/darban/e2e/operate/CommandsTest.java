@@ -318,6 +318,9 @@ class CommandsTest {
         assertThat(explained.exitCode()).isEqualTo(1);
         dev.runWithInput("{}", "explain", "door", "-", "-H", "X-Sig: " + signature)
                 .succeeded();
+        assertThat(dev.run("secrets", "list").succeeded())
+                .contains("DARBAN_ORDERS_TOKEN=(set)")
+                .doesNotContain("whsec_");
         assertThat(dev.run("secrets").succeeded())
                 .contains("DARBAN_SOURCES_DOOR_SECRET=(set)", "DARBAN_DESTINATIONS_APP_SECRET=whsec_")
                 .doesNotContain("hunter2");
@@ -342,6 +345,9 @@ class CommandsTest {
         secrets set RETRY_BSAE=9s              | 2 | no setting DARBAN_RETRY_BSAE
         secrets set flux=in-my-history         | 2 | standard input
         secrets rotate flux                    | 2 | does not generate
+        secrets set strpie                     | 2 | no source or provider strpie (did you mean stripe?)
+        secrets set DESTINATIONS_MY-APP_RATE=1 | 2 | only ASCII letters and digits, so my-app cannot be one
+        secrets set NOTHING_LIKE_IT=1          | 2 | docs/configuration.md lists them
         """)
     void aMistakeGetsItsExitCodeAndItsCure(String command, int exitCode, String message) {
         Shell shell = dev.run(command.split(" "));

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * How to run a function.
@@ -24,6 +25,16 @@ public record FunctionSpec(
 
     public FunctionSpec withMaxInstances(int other) {
         return new FunctionSpec(name, command, environment, timeout, other, output);
+    }
+
+    /**
+     * For a native function, which outlives its Runtime API. A watcher kills it once its standard input closes, as that
+     * does however the parent ends. The function takes the shell's place, so it is still the parent's own child.
+     */
+    public static List<String> endingWithParent(List<String> command) {
+        String script = "exec 3<&0; ( (read -r line <&3; kill -9 $$) >/dev/null 2>&1 & ); exec \"$@\" 3<&-";
+        return Stream.concat(Stream.of("/bin/sh", "-c", script, "sh"), command.stream())
+                .toList();
     }
 
     /** A JVM build does not poll the Runtime API by itself, so {@link JvmRuntime} does it. */

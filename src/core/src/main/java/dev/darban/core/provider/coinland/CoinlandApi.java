@@ -3,11 +3,13 @@ package dev.darban.core.provider.coinland;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.darban.core.http.NoAnswer;
 import dev.darban.core.http.Outbound;
 import dev.darban.core.provider.Source;
 import dev.darban.core.provider.Sources;
 import dev.darban.core.runner.Outcome;
 import dev.darban.core.settings.Secret;
+import dev.darban.core.telemetry.Faults;
 import dev.darban.core.text.Durations;
 import dev.darban.core.text.Json;
 import dev.darban.core.text.UnreadableException;
@@ -71,7 +73,8 @@ public final class CoinlandApi {
         try {
             return outbound.call(request, TIMEOUT, MAX_ANSWER);
         } catch (IOException e) {
-            throw new UnavailableException("no answer from Coinland's API", e.toString());
+            throw new UnavailableException(
+                    "Coinland's API: " + NoAnswer.describe(e, request.getURI()), Faults.message(e));
         }
     }
 
