@@ -11,6 +11,10 @@
   <artifactId>darban-core</artifactId>
   <description>Every rule of Darban</description>
 
+  <properties>
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>software.amazon.awssdk</groupId>

@@ -36,7 +36,7 @@ class DevTest {
     Path data;
 
     @Test
-    void eachProvidersFactArrivesOnceAndSignedAndNoForgeryIsStored() throws Exception {
+    void eachProvidersFactArrivesOnceAndSignedAndNoForgeryBecomesADelivery() throws Exception {
         try (World world = new World();
                 Dev dev = new Dev(
                         data,
@@ -51,7 +51,7 @@ class DevTest {
                             .get()
                             .scan(scan -> scan.tableName("darban"))
                             .items())
-                    .allMatch(item -> item.get("pk").s().startsWith("place_"));
+                    .allMatch(item -> item.get("pk").s().matches("(place|req|held|dst)_.*"));
 
             dev.sandbox("/sessions", "{'id':'o1','reference_id':'" + TEXT + "','currency':'USDT','amount':'25'}");
             dev.sandbox("/sessions/o1/pay", "{'payment_id':'o1','webhook':false}");

@@ -2,30 +2,37 @@ package dev.darban.cli.console;
 
 import dev.darban.core.job.JobState;
 import dev.darban.core.job.JobSummary;
+import dev.darban.core.search.Filter;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** The listed events over the last hour, or over as much of it as the newest thousand cover. */
-public record Chart(Instant from, Instant to, int total, int failing, List<Bar> bars) {
+/**
+ * The events that a filter matches, over time.
+ *
+ * @param isComplete false if older ones may match as well
+ */
+public record Chart(Instant from, Instant to, boolean isComplete, int total, int failing, List<Bar> bars) {
     static final int MOST = 1000;
     private static final int BARS = 60;
 
     /** Heights are in hundredths of the tallest bar's. */
     public record Bar(int position, int total, int failing, int height, int failingHeight) {}
 
-    static Chart of(List<JobSummary> newestFirst, Instant now) {
-        Instant hourAgo = now.minus(Duration.ofHours(1));
-        Instant from = newestFirst.size() < MOST
-                ? hourAgo
-                : Collections.max(List.of(hourAgo, newestFirst.get(MOST - 1).createdAt()));
+    static Chart of(List<JobSummary> newestFirst, boolean isComplete, Filter filter) {
+        Instant now = filter.until().orElseGet(Instant::now);
+        Instant start = isComplete ? filter.since().orElse(now.minus(Duration.ofHours(1))) : now;
+        Instant from = Stream.concat(newestFirst.stream().map(JobSummary::createdAt), Stream.of(start))
+                .min(Comparator.naturalOrder())
+                .orElseThrow();
         long width = Duration.between(from, now).toMillis() / BARS + 1;
         int[] totals = new int[BARS];
         int[] failures = new int[BARS];
-        newestFirst.stream().filter(job -> !job.createdAt().isBefore(from)).forEach(job -> {
+        newestFirst.forEach(job -> {
             int position = (int)
                     Math.min(BARS - 1, Duration.between(from, job.createdAt()).toMillis() / Math.max(1, width));
             totals[position]++;
@@ -39,6 +46,7 @@ public record Chart(Instant from, Instant to, int total, int failing, List<Bar> 
         return new Chart(
                 from,
                 now,
+                isComplete,
                 IntStream.of(totals).sum(),
                 IntStream.of(failures).sum(),
                 IntStream.range(0, BARS)

@@ -1,27 +1,22 @@
 package dev.darban.cli.console;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.darban.cli.Deployment;
 import dev.darban.cli.Failure;
+import dev.darban.cli.Names;
+import dev.darban.cli.orders.Orders;
 import dev.darban.core.Operator;
 import dev.darban.core.backlog.DestinationControl;
-import dev.darban.core.concurrent.Parallel;
-import dev.darban.core.queue.DeadLetters;
-import dev.darban.core.replay.Effect;
-import dev.darban.core.replay.Replay;
 import dev.darban.core.text.Ids;
 import dev.darban.local.Loopback;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
-import java.net.URLEncoder;
+import io.vertx.ext.web.handler.BodyHandler;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
 /** The console's routes. Every path starts with a key that is new on each run, which no other site or user can guess. */
@@ -29,20 +24,18 @@ public final class ConsoleServer {
     private static final String POLICY =
             "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'";
 
+    private static final int MAX_FORM_BYTES = 64 * 1024;
+
     private final String root = "/" + Ids.random();
-    private final Replay replay;
-    private final DestinationControl destinations;
-    private final DeadLetters deadLetters;
-    private final Pages pages;
-    private final ExecutorService tidying = Executors.newSingleThreadExecutor(Parallel.daemons("tidy"));
+    private final Deployment deployment;
+    private final Operator operator;
+    private final Views views;
+    private final Router router = Router.router(Loopback.VERTX);
 
     private ConsoleServer(Deployment deployment) {
-        Operator operator = deployment.operatorForChanges();
-        replay = operator.replay();
-        destinations = operator.destinations();
-        deadLetters = operator.deadLetters();
-        pages = new Pages(
-                operator.search(), operator.orders().book(), new Views(root, deployment.output(Deployment.TABLE)));
+        this.deployment = deployment;
+        operator = deployment.operatorForChanges();
+        views = new Views(root, deployment.output(Deployment.TABLE));
     }
 
     /** Returns the address to open. */
@@ -52,12 +45,11 @@ public final class ConsoleServer {
     }
 
     private Router router() {
-        Router router = Router.router(Loopback.VERTX);
+        router.route().handler(BodyHandler.create(false).setBodyLimit(MAX_FORM_BYTES));
         router.route().handler(this::guard);
-        page(router, "/", context -> pages.events(context.queryParams()));
-        page(router, "/orders", context -> pages.orders(context.queryParams()));
-        page(router, "/events/:id", context -> pages.event(context.pathParam("id")));
-        router.post(root + "/events/:id/replay").blockingHandler(this::replay, false);
+        routeOverview();
+        routeEvents();
+        routeOrders();
         Map.of("/console.css", "text/css", "/console.js", "text/javascript")
                 .forEach((name, type) -> router.get(root + name)
                         .handler(context -> context.response()
@@ -66,11 +58,71 @@ public final class ConsoleServer {
         router.route(root + "/*")
                 .failureHandler(context -> html(
                         context.response().setStatusCode(context.failure() instanceof Failure ? 400 : 502),
-                        pages.error(String.valueOf(
-                                context.failure() instanceof Exception cause
-                                        ? Failure.from(cause).getMessage()
-                                        : context.statusCode()))));
+                        views.render(
+                                "error",
+                                Map.of(
+                                        "message",
+                                        String.valueOf(
+                                                context.failure() instanceof Exception cause
+                                                        ? Failure.from(cause).getMessage()
+                                                        : context.statusCode())))));
         return router;
+    }
+
+    private void routeOverview() {
+        OverviewPage overview = new OverviewPage(operator, views);
+        RefusedPages refused = new RefusedPages(deployment, operator.recovery().held(), views);
+        page("/", form -> overview.render());
+        action("/destinations", form -> {
+            DestinationControl destinations = operator.destinations();
+            String name = Names.existing("destination", form.text("name"), destinations.knownNames());
+            if (form.has("pause")) {
+                destinations.pause(name);
+            } else {
+                destinations.resume(name);
+            }
+            return "/";
+        });
+        page("/refused", refused::list);
+        action("/refused", form -> {
+            operator.recovery().recover(source -> true);
+            return "/refused";
+        });
+        page("/refused/:id", form -> refused.one(form.text("id")));
+    }
+
+    private void routeEvents() {
+        EventPage event = new EventPage(operator, views);
+        Batches batches = new Batches(deployment, operator, views);
+        page("/events", new EventsPage(deployment, operator, views)::render);
+        page("/events/:id", form -> event.render(form.text("id")));
+        router.get(root + "/events/:id/:part")
+                .blockingHandler(
+                        context -> {
+                            byte[] bytes = event.download(context.pathParam("id"), context.pathParam("part"));
+                            context.response()
+                                    .putHeader("Content-Type", "application/octet-stream")
+                                    .putHeader("Content-Disposition", "attachment")
+                                    .end(Buffer.buffer(bytes));
+                        },
+                        false);
+        action("/batches", form -> "/batches/" + batches.start(form));
+        page("/batches/:id", form -> batches.render(form.text("id")));
+        action("/batches/:id", form -> {
+            batches.named(form.text("id")).confirm();
+            return "/batches/" + form.text("id");
+        });
+    }
+
+    private void routeOrders() {
+        OrderPages orders = new OrderPages(new Orders(deployment, operator), views);
+        page("/orders", orders::list);
+        page("/order", form -> orders.one(form));
+        action("/order", form -> {
+            String query = orders.decide(form);
+            var unused = CompletableFuture.runAsync(operator.deadLetters()::tidy);
+            return "/order" + query;
+        });
     }
 
     /** The Host stops DNS rebinding, and the Origin stops a page that has somehow learnt the key. */
@@ -96,23 +148,27 @@ public final class ConsoleServer {
         }
     }
 
-    private void replay(RoutingContext context) {
-        String id = context.pathParam("id");
-        boolean everywhere = context.queryParams().contains("all");
-        if (replay.replay(id, new Replay.Scope(Set.of(), name -> everywhere, true, destinations::routing))
-                        .kind()
-                == Effect.Kind.NOT_FOUND) {
-            throw Failure.no("Nothing is stored under " + id + ".");
-        }
-        tidying.execute(deadLetters::tidy);
-        context.response()
-                .setStatusCode(303)
-                .putHeader("Location", root + "/events/" + URLEncoder.encode(id, UTF_8))
-                .end();
+    private void page(String path, Function<Form, String> render) {
+        router.get(root + path)
+                .blockingHandler(
+                        context -> html(
+                                context.response(),
+                                render.apply(Form.of(context.request().params()))),
+                        false);
     }
 
-    private void page(Router router, String path, Function<RoutingContext, String> render) {
-        router.get(root + path).blockingHandler(context -> html(context.response(), render.apply(context)), false);
+    /** @param act returns the page to go to, so that reloading it repeats nothing */
+    private void action(String path, Function<Form, String> act) {
+        router.post(root + path)
+                .blockingHandler(
+                        context -> {
+                            String next = act.apply(Form.of(context.request().params()));
+                            context.response()
+                                    .setStatusCode(303)
+                                    .putHeader("Location", root + next)
+                                    .end();
+                        },
+                        false);
     }
 
     private static void html(HttpServerResponse response, String page) {

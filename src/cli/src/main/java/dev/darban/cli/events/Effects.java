@@ -13,23 +13,28 @@ import java.util.stream.Collectors;
 import me.tongfei.progressbar.ProgressBar;
 
 /** What a command did to each of the jobs that it chose, or would do. */
-record Effects(List<JobSummary> jobs, List<Effect> effects) {
+public record Effects(List<JobSummary> jobs, List<Effect> effects) {
     private static final int THREADS = 16;
 
     static Effects of(List<JobSummary> jobs, Function<String, Effect> action, ProgressBar bar) {
         try (bar) {
-            List<Effect> effects = Parallel.mapAhead(jobs.stream(), THREADS, job -> action.apply(job.id()))
-                    .peek(effect -> bar.step())
-                    .toList();
-            return new Effects(jobs, effects);
+            return of(jobs, action, bar::step);
         }
     }
 
-    long count(Effect.Kind kind) {
+    public static Effects of(List<JobSummary> jobs, Function<String, Effect> action, Runnable step) {
+        return new Effects(
+                jobs,
+                Parallel.mapAhead(jobs.stream(), THREADS, job -> action.apply(job.id()))
+                        .peek(effect -> step.run())
+                        .toList());
+    }
+
+    public long count(Effect.Kind kind) {
         return effects.stream().filter(effect -> effect.kind() == kind).count();
     }
 
-    Map<String, Long> byDestination() {
+    public Map<String, Long> byDestination() {
         return effects.stream()
                 .flatMap(effect -> effect.destinations().stream())
                 .collect(Collectors.groupingBy(name -> name, TreeMap::new, Collectors.counting()));

@@ -21,6 +21,7 @@ import dev.darban.core.text.TypePatterns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -64,9 +65,13 @@ public final class FilterOptions {
     private @Nullable String contains;
 
     Filter filter(Deployment deployment, Operator operator, Terminal terminal) {
+        return filter(deployment, operator, terminal.counter("events searched"), terminal::note);
+    }
+
+    Filter filter(Deployment deployment, Operator operator, Runnable step, Consumer<String> notes) {
         Filter indexed = parse(states, source, type, since, until);
         indexed.source().ifPresent(name -> requireSource(name, deployment, operator.search()));
-        Filter filter = withContent(indexed, terminal);
+        Filter filter = withContent(indexed, step, notes);
         return given(destination)
                 .map(name -> filter.forDestination(Names.existing(
                         "destination", name, operator.destinations().knownNames())))
@@ -74,7 +79,7 @@ public final class FilterOptions {
     }
 
     /** An empty text sets no condition. */
-    public static Filter parse(List<String> states, String source, String type, String since, String until) {
+    private static Filter parse(List<String> states, String source, String type, String since, String until) {
         return new Filter(
                 states.stream()
                         .flatMap(state -> given(state).stream())
@@ -103,14 +108,14 @@ public final class FilterOptions {
         }
     }
 
-    private Filter withContent(Filter indexed, Terminal terminal) {
+    private Filter withContent(Filter indexed, Runnable step, Consumer<String> notes) {
         List<ContentTest> tests = Stream.of(
                         test("--contact", contact, Contact::new),
                         test("--contains", contains, Contains::new),
-                        test("--where", where, text -> truthy(Expression.parse(text), terminal)))
+                        test("--where", where, text -> truthy(Expression.parse(text), notes)))
                 .flatMap(Optional::stream)
                 .toList();
-        Filter filter = tests.isEmpty() ? indexed : indexed.where(new Counting(terminal.counter("events searched")));
+        Filter filter = tests.isEmpty() ? indexed : indexed.where(new Counting(step));
         for (ContentTest test : tests) {
             filter = filter.where(test);
         }
@@ -141,12 +146,12 @@ public final class FilterOptions {
     }
 
     /** An event that the expression fails on does not match, and is named. */
-    private static ContentTest truthy(Expression expression, Terminal terminal) {
+    private static ContentTest truthy(Expression expression, Consumer<String> notes) {
         return event -> {
             try {
                 return expression.isTruthy(event);
             } catch (Expression.FailedException e) {
-                terminal.note("--where fails on " + event.path("id").asText() + ": " + e.getMessage());
+                notes.accept("--where fails on " + event.path("id").asText() + ": " + e.getMessage());
                 return false;
             }
         };

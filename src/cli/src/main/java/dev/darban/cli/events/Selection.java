@@ -11,19 +11,20 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** The one way in which commands choose events: by ids, by a filter, or by both. */
-final class Selection {
+public final class Selection {
     @Mixin
     private final FilterOptions options = new FilterOptions();
 
     @Parameters(paramLabel = "ID", description = "Ids, or anything else that `darban events` finds.")
     private List<String> texts = new ArrayList<>();
 
-    boolean isByName() {
+    public boolean isByName() {
         return !texts.isEmpty();
     }
 
@@ -31,8 +32,13 @@ final class Selection {
         return options.filter(deployment, operator, terminal);
     }
 
+    /** @param step run for each event whose content is searched */
+    public Filter filter(Deployment deployment, Operator operator, Runnable step, Consumer<String> notes) {
+        return options.filter(deployment, operator, step, notes);
+    }
+
     /** Oldest first. Nothing is chosen if any of the ids is wrong. */
-    List<JobSummary> jobs(Search search, Filter filter, String verb) {
+    public List<JobSummary> jobs(Search search, Filter filter, String verb) {
         if (texts.isEmpty() && filter.equals(Filter.NONE)) {
             throw Failure.usage("say what to " + verb + ": ids, or a filter such as --state dead");
         }

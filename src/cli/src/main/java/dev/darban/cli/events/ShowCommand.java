@@ -15,7 +15,6 @@ import dev.darban.core.job.Sends;
 import dev.darban.core.search.Filter;
 import dev.darban.core.search.JobDetails;
 import dev.darban.core.search.Search;
-import dev.darban.core.settings.InvalidSettingsException;
 import dev.darban.core.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,7 +28,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import software.amazon.awssdk.core.exception.SdkException;
 
 @Command(
         name = "show",
@@ -72,30 +70,13 @@ public final class ShowCommand implements Callable<Integer> {
                                     "no delivery is kept for " + details.job().id())),
                     StandardOpenOption.CREATE_NEW);
         }
-        List<RoutingReport> reports = details.event()
-                .filter(event -> !details.job().header().isErased())
-                .map(event -> reports(details, event, operator))
-                .orElse(List.of());
+        List<RoutingReport> reports = Routes.explain(details, operator, terminal::note);
         if (json) {
             terminal.line(Json.text(json(details, reports)));
         } else {
             print(details, reports);
         }
         return 0;
-    }
-
-    /** The reasons need the worker's secret, which a reader of events need not have access to. */
-    private List<RoutingReport> reports(JobDetails details, JsonNode event, Operator operator) {
-        try {
-            return RoutingReport.of(
-                    details.job(), event, operator.destinations().routing());
-        } catch (SdkException | InvalidSettingsException e) {
-            terminal.note("The settings cannot be read, so routing is not explained: "
-                    + Failure.from(e).getMessage());
-            return details.destinations().entrySet().stream()
-                    .map(send -> new RoutingReport(send.getKey(), Optional.of(send.getValue()), ""))
-                    .toList();
-        }
     }
 
     private String onlyMatch(Search search) {

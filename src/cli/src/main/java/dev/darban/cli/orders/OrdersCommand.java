@@ -7,19 +7,15 @@ import dev.darban.cli.Names;
 import dev.darban.cli.Target;
 import dev.darban.cli.Terminal;
 import dev.darban.core.Operator;
-import dev.darban.core.order.Decision;
-import dev.darban.core.order.Order;
 import dev.darban.core.order.OrderDesk;
 import dev.darban.core.order.OrderStatus;
-import dev.darban.core.provider.Source;
-import dev.darban.core.provider.coinland.Coinland;
 import dev.darban.core.settings.LambdaFunction;
 import dev.darban.core.text.Json;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,7 +24,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import software.amazon.awssdk.services.sts.StsClient;
 
 @Command(
         name = "orders",
@@ -49,7 +44,6 @@ import software.amazon.awssdk.services.sts.StsClient;
         })
 public final class OrdersCommand implements Callable<Integer> {
     private static final int SCREENFUL = 50;
-    private static final int MAX_REASON = 1000;
 
     @Mixin
     private final Target target = new Target();
@@ -94,31 +88,37 @@ public final class OrdersCommand implements Callable<Integer> {
                 .publicUrl()
                 .configured()
                 .orElse(deployment.output(Deployment.API_URL)));
+        Orders orders = new Orders(deployment, operator);
         if (words.size() == 2) {
-            decide(deployment, operator);
+            terminal.line(orders.decide(find(orders, words.get(1)).order(), words.get(0), reason));
+            if (operator.deadLetters().count() > 0) {
+                operator.deadLetters().tidy();
+            }
         } else if (!reason.isEmpty()) {
             throw Failure.usage("--reason goes with a decision, as in: darban orders accept REFERENCE --reason TEXT");
         } else if (words.size() == 1) {
-            OrderDesk.Entry entry = find(deployment, operator.orders(), words.get(0));
+            OrderDesk.Entry entry = find(orders, words.get(0));
             terminal.lines(json ? Json.text(rows.json(entry)) : rows.details(entry));
         } else {
-            list(deployment, operator.orders(), rows);
+            list(orders, operator.orders(), rows);
         }
         return 0;
     }
 
-    private void list(Deployment deployment, OrderDesk desk, OrderRows rows) {
+    private void list(Orders orders, OrderDesk desk, OrderRows rows) {
         List<String> known =
                 Stream.of(OrderStatus.values()).map(OrderStatus::label).toList();
         List<String> wanted = statuses.stream()
                 .map(typed -> Names.existing("status", typed, known))
                 .toList();
         Instant from = since == null ? Instant.EPOCH : Moments.parse("--since", since);
-        List<String> sources = source == null ? List.of() : sources(deployment);
+        List<String> sources = source == null ? List.of() : orders.sources(source);
         if (attention) {
             desk.indexOlderOrders(terminal.counter("items read"));
         }
-        Iterator<OrderDesk.Entry> entries = (attention ? desk.needingAttention().stream() : desk.newestFirst(from))
+        Iterator<OrderDesk.Entry> entries = (attention
+                        ? desk.needingAttention().stream()
+                        : desk.newestFirst(from, Instant.now().plus(Duration.ofDays(1))))
                 .filter(entry -> wanted.isEmpty()
                         || wanted.contains(entry.order().status().label()))
                 .filter(entry ->
@@ -138,43 +138,8 @@ public final class OrdersCommand implements Callable<Integer> {
         }
     }
 
-    private void decide(Deployment deployment, Operator operator) {
-        List<String> kinds =
-                Stream.of(Decision.Kind.values()).map(Decision.Kind::label).toList();
-        Decision.Kind kind = Decision.Kind.valueOf(
-                Names.existing("decision", words.get(0), kinds).toUpperCase(Locale.ROOT));
-        if (reason.isBlank() || reason.length() > MAX_REASON) {
-            throw Failure.usage(
-                    "say why with --reason TEXT, in at most " + MAX_REASON + " characters; it is kept on the order");
-        }
-        Order order = find(deployment, operator.orders(), words.get(1)).order();
-        try {
-            boolean pays = operator.orders()
-                    .decide(
-                            order.source(),
-                            order.reference(),
-                            new Decision(kind, operatorName(deployment), reason.strip(), Instant.now()));
-            terminal.line(
-                    switch (kind) {
-                        case ACCEPT ->
-                            pays
-                                    ? "Accepted. Its coinland.order.paid is on its way."
-                                    : "Recorded. It was paid already, so there is no new event.";
-                        case CANCEL -> "Cancelled. Darban refunds nothing; do that in Coinland's console.";
-                        case REOPEN -> "Reopened. A payment from now on can pay it.";
-                    });
-        } catch (OrderDesk.RefusedException e) {
-            throw Failure.no(String.valueOf(e.getMessage()));
-        }
-        if (operator.deadLetters().count() > 0) {
-            operator.deadLetters().tidy();
-        }
-    }
-
-    private OrderDesk.Entry find(Deployment deployment, OrderDesk desk, String reference) {
-        List<OrderDesk.Entry> found = sources(deployment).stream()
-                .flatMap(name -> desk.find(name, reference).stream())
-                .toList();
+    private OrderDesk.Entry find(Orders orders, String reference) {
+        List<OrderDesk.Entry> found = orders.find(source == null ? "" : source, reference);
         if (found.size() > 1) {
             throw Failure.usage("several sources have that order; give --source as one of "
                     + found.stream().map(entry -> entry.order().source()).collect(Collectors.joining(", ")));
@@ -182,23 +147,5 @@ public final class OrdersCommand implements Callable<Integer> {
         return found.stream()
                 .findFirst()
                 .orElseThrow(() -> Failure.no("there is no order " + reference + "; a reference is case-sensitive"));
-    }
-
-    private List<String> sources(Deployment deployment) {
-        List<String> all = deployment.settings(LambdaFunction.RECEIVER).sources().all().stream()
-                .filter(each -> each.provider().name().equals(Coinland.NAME))
-                .map(Source::name)
-                .toList();
-        return source == null ? all : List.of(Names.existing("Coinland source", source, all));
-    }
-
-    /** As AWS knows the caller, so that the record names whose credentials were used. */
-    private static String operatorName(Deployment deployment) {
-        if (deployment.isDev()) {
-            return System.getProperty("user.name");
-        }
-        try (StsClient sts = StsClient.create()) {
-            return sts.getCallerIdentity().arn();
-        }
     }
 }

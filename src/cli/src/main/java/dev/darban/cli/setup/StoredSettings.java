@@ -153,8 +153,10 @@ final class StoredSettings {
                 .newestFirst()
                 .filter(held -> isChanged.test(held.source()))
                 .count();
-        terminal.note("Recovered " + recovered + " held " + (recovered == 1 ? "request." : "requests.")
-                + (left == 0 ? "" : " " + left + " still fail; see: darban refused"));
+        if (recovered + left > 0) {
+            terminal.note("Recovered " + recovered + " held " + (recovered == 1 ? "request." : "requests.")
+                    + (left == 0 ? "" : " " + left + " still fail; see: darban refused"));
+        }
     }
 
     private Optional<Settings> ifValid(Map<String, String> values) {

@@ -58,10 +58,9 @@ public record OrderDesk(
     }
 
     /** By when each was opened. */
-    public Stream<Entry> newestFirst(Instant since) {
+    public Stream<Entry> newestFirst(Instant since, Instant until) {
         Map<String, Job> dead = deadChecks();
-        return book.read(book.newestFirst(
-                        OrderBook.ALL, since, clock.instant().plus(Duration.ofDays(1)), Integer.MAX_VALUE))
+        return book.read(book.newestFirst(OrderBook.ALL, since, until, Integer.MAX_VALUE))
                 .map(order -> new Entry(
                         order,
                         Optional.ofNullable(dead.get(key(order.source(), order.reference())))

@@ -66,7 +66,7 @@ public record Filter(
     }
 
     /** The states that a matching job can be in. An event is pending if any send is, and dead only if none is. */
-    Set<JobState> jobStates() {
+    public Set<JobState> jobStates() {
         Set<JobState> possible = states.isEmpty() ? EnumSet.allOf(JobState.class) : EnumSet.copyOf(states);
         if (destination.isPresent()) {
             boolean hasFinished = possible.contains(JobState.DONE) || possible.contains(JobState.IGNORED);

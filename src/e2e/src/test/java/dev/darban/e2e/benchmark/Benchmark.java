@@ -43,6 +43,7 @@ public final class Benchmark {
                 case "orders" -> Pipeline.reconcile(Integer.getInteger("orders", 100_000));
                 case "cost" -> Usage.run();
                 case "commands" -> Commands.run();
+                case "console" -> Commands.console();
                 case "privacy" -> Privacy.run();
                 default -> throw new IllegalArgumentException("there is no part " + part);
             }

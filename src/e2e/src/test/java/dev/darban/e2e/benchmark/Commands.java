@@ -81,7 +81,26 @@ final class Commands {
                     .pollInterval(Duration.ofSeconds(1))
                     .until(() ->
                             dev.events("--state", "pending", "--limit", "1").isEmpty());
-            for (String page : List.of("", "?q=ref7", "?type=rare.type", "events/" + id, "orders")) {
+        }
+    }
+
+    static void console() {
+        try (Dev dev = new Dev(Built.INSTALLATION.home(), Built.CHECKOUT, false, Built.scratch(), Map.of())) {
+            // Before the table is full, since the first such call reads all of it.
+            dev.run("orders", "--attention").succeeded();
+            store(Stack.storageOf(dev.deployment));
+            String id = JobKind.EVENT.id(Ids.hash("7"));
+            for (String page : List.of(
+                    "",
+                    "events",
+                    "events?state=dead",
+                    "events?q=ref7",
+                    "events?type=rare.type",
+                    "events?destination=terminal",
+                    "events?type=rare.type&whole=yes",
+                    "events/" + id,
+                    "refused",
+                    "orders")) {
                 row(
                         "Console page /" + page.replace(id, "ID") + ", ms",
                         medianMillis(

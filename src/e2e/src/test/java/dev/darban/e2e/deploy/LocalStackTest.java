@@ -33,8 +33,11 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.wait.strategy.Wait;
 import software.amazon.awssdk.services.cloudformation.CloudFormationClient;
@@ -47,6 +50,8 @@ import software.amazon.awssdk.services.sns.SnsClient;
  * template's table, queues and topic there, and the functions run beside it.
  */
 @Tag("localstack")
+@Order(1)
+@Execution(ExecutionMode.CONCURRENT)
 class LocalStackTest {
     private static final List<String> RESOURCES =
             List.of("Table", "Queue", "PriorityQueue", "BacklogQueue", "DeadLetterQueue", "OutputQueue", "AlarmTopic");

@@ -9,12 +9,14 @@ import dev.darban.e2e.harness.Counts;
 import dev.darban.e2e.harness.Fault;
 import dev.darban.e2e.harness.Webhook;
 import java.util.List;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@Order(2)
 @Execution(ExecutionMode.CONCURRENT)
 class EveryCallTest {
     @ParameterizedTest

@@ -26,10 +26,15 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
 
 /** The seed fixes the traffic and where the mishaps fall in it. How the processes interleave is up to the machine. */
+@Order(1)
+@Execution(ExecutionMode.CONCURRENT)
 class SoakTest {
     private static final int DELIVERIES = Integer.getInteger("soak.deliveries", 600);
     private static final int WAVE = Math.min(1000, DELIVERIES / 3);

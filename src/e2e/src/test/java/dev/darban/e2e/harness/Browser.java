@@ -20,6 +20,7 @@ public final class Browser {
                 .setBinary(chromium.get().toFile())
                 .addArguments(
                         "--headless",
+                        "--window-size=1280,900",
                         "--disable-gpu",
                         "--disable-quic",
                         "--no-first-run",
