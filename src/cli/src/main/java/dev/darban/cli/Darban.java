@@ -23,6 +23,8 @@ import dev.darban.cli.setup.SecretsCommand;
 import dev.darban.cli.setup.SettingsCommand;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.io.PrintWriter;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -71,6 +73,8 @@ public final class Darban {
     private Darban() {}
 
     public static void main(String[] arguments) {
+        // The code that a command shares with the functions logs there, which would spoil the command's own output.
+        System.setOut(new PrintStream(OutputStream.nullOutputStream()));
         System.exit(commandLine(
                         new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8),
                         new PrintWriter(System.err, true, UTF_8))

@@ -127,9 +127,9 @@ class ShopTest {
         assertThat(dev.run("orders", "accept", reference).err()).contains("--reason");
         assertThat(dev.run("orders", "--status", "underpayed").err()).contains("underpaid");
 
-        assertThat(dev.run("orders", "accept", reference, "--reason", "در دو قسط")
+        assertThat(dev.runAsProcess("orders", "accept", reference, "--reason", "paid in two parts")
                         .succeeded())
-                .contains("Accepted");
+                .isEqualTo("Accepted. Its coinland.order.paid is on its way.\n");
         eventually(() -> assertThat(SHOP_OUTPUT).contains("shipping " + reference));
         assertThat(dev.run("orders", "--attention").succeeded()).isEmpty();
         assertThat(dev.run("orders", "--status", "paid", "--since", "1h").succeeded())

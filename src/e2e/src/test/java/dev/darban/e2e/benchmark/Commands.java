@@ -17,7 +17,6 @@ import dev.darban.core.text.Ids;
 import dev.darban.core.text.Json;
 import dev.darban.e2e.harness.Built;
 import dev.darban.e2e.harness.Dev;
-import dev.darban.e2e.harness.Shell;
 import dev.darban.e2e.harness.Stack;
 import dev.darban.e2e.harness.Webhook;
 import java.nio.file.Path;
@@ -28,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The command as a user runs it, JVM start included, and the console, with 100,000 events in {@code darban dev}. */
 final class Commands {
@@ -59,18 +57,11 @@ final class Commands {
                     "check",
                     "secrets",
                     "reconcile")) {
-                List<String> words = Stream.concat(
-                                Stream.of(Built.INSTALLATION
-                                        .home()
-                                        .resolve("darban")
-                                        .toString()),
-                                Stream.of((command + " --data " + data).split(" ", -1)))
-                        .toList();
                 row(
                         "darban " + command.replace(id, "ID") + ", ms",
                         medianMillis(
                                 3,
-                                turn -> assertThat(Shell.run(data, Map.of(), "", words)
+                                turn -> assertThat(dev.runAsProcess(command.split(" ", -1))
                                                 .exitCode())
                                         .isLessThan(2)));
             }

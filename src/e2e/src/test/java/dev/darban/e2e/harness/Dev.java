@@ -20,6 +20,7 @@ import java.io.UncheckedIOException;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -73,6 +74,14 @@ public final class Dev implements AutoCloseable {
                 .execute(Stream.concat(Stream.of(arguments), Stream.of("--data", data.toString()))
                         .toArray(String[]::new));
         return new Shell(exitCode, out.toString(), err.toString());
+    }
+
+    /** As a process of its own, which shows all that the command prints. */
+    public Shell runAsProcess(String... arguments) {
+        List<String> command = new ArrayList<>(List.of(arguments));
+        command.add(0, Built.INSTALLATION.home().resolve("darban").toString());
+        command.addAll(List.of("--data", data.toString()));
+        return Shell.run(data, Map.of(), "", command);
     }
 
     public Shell runWithInput(String input, String... arguments) {
