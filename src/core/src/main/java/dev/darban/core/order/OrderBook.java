@@ -60,11 +60,6 @@ public final class OrderBook {
         return withKey(PREFIX + hash(source, reference)).filter(Order::isKept);
     }
 
-    public List<Order> newest(int count) {
-        return read(newestFirst(ALL, Instant.EPOCH, clock.instant(), count).limit(count))
-                .toList();
-    }
-
     /** Index entries, by when their orders were opened. {@link #listed} reads an entry's order. */
     Stream<Item> oldestFirst(Lane lane, Instant since) {
         return lane.oldestFirst(table, since, clock.instant());
